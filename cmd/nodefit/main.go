@@ -1,0 +1,62 @@
+// Command nodefit picks instance types for Kubernetes node groups and lints
+// node-group definitions.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+)
+
+// exitCode is an error that ends the program with that code and no message:
+// the command has already said what there is to say.
+type exitCode int
+
+const (
+	exitFindings    exitCode = 1 // findings at or above --fail-on, or no matching type
+	exitFailure     exitCode = 2 // nodefit could not do its job
+	exitInterrupted exitCode = 130
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+
+	err := newRootCommand().ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	if ctx.Err() != nil {
+		return int(exitInterrupted)
+	}
+	fmt.Fprintln(os.Stderr, "nodefit:", err)
+	return int(exitFailure)
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "nodefit",
+		Short:         "Pick instance types and lint Kubernetes node groups, offline",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newSelectCommand(),
+		newCatalogCommand(),
+	)
+	return root
+}
