@@ -1,0 +1,135 @@
+// Package catalog holds the facts about instance types: their hardware, where
+// they are offered and what they cost.
+//
+// EC2 facts come from a [Catalog], either the one built into the program or a
+// file that "nodefit catalog refresh" wrote. GCE facts are a fixed table: see
+// [LookupGCE].
+package catalog
+
+import (
+	_ "embed"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+//go:embed ec2.tsv
+var embeddedSnapshot string
+
+// EmbeddedSource is the [Info.Source] of the built-in catalog.
+const EmbeddedSource = "embedded"
+
+// Catalog is a set of EC2 instance types with their offerings and prices. It
+// decodes a type when first asked for it, and is safe for concurrent use.
+type Catalog struct {
+	info      Info
+	rows      []row // in name order
+	decoded   []atomic.Pointer[InstanceType]
+	bareNames []string // known to exist, hardware unknown; in order
+	places    []place
+	prices    []PriceList
+}
+
+// Info says where a catalog's data came from.
+type Info struct {
+	Source  string   // "embedded", or the path of the file
+	Date    string   // of the hardware facts, as YYYY-MM-DD
+	Sources []string // credits, one sentence each
+}
+
+// Embedded returns the catalog that is built into the program.
+func Embedded() *Catalog { return embedded() }
+
+var embedded = sync.OnceValue(func() *Catalog {
+	c, err := parse(embeddedSnapshot, EmbeddedSource)
+	if err != nil {
+		panic(err) // a broken build: the tests decode every row
+	}
+	return c
+})
+
+// Open reads a catalog file. It checks the whole file, so that damage shows
+// here and not at a later lookup.
+func Open(path string) (*Catalog, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("read the catalog: %w", err)
+	}
+	c, err := parse(string(text), path)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.verify(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Info says where the data came from.
+func (c *Catalog) Info() Info { return c.info }
+
+// Len is the number of types whose hardware is known.
+func (c *Catalog) Len() int { return len(c.rows) }
+
+// Lookup returns the EC2 type of that exact name, if its hardware is known.
+func (c *Catalog) Lookup(name string) (*InstanceType, bool) {
+	i, ok := c.index(name)
+	if !ok {
+		return nil, false
+	}
+	return c.at(i), true
+}
+
+// All yields every EC2 type whose hardware is known, in name order.
+func (c *Catalog) All() iter.Seq[*InstanceType] {
+	return func(yield func(*InstanceType) bool) {
+		for i := range c.rows {
+			if !yield(c.at(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Exists reports whether EC2 has, or had, a type of that name. That includes
+// types for which [Catalog.Lookup] has no hardware.
+func (c *Catalog) Exists(name string) bool {
+	if _, ok := c.index(name); ok {
+		return true
+	}
+	_, ok := slices.BinarySearch(c.bareNames, name)
+	return ok
+}
+
+// Names returns every name for which [Catalog.Exists] holds, in order.
+func (c *Catalog) Names() []string {
+	names := make([]string, 0, len(c.rows)+len(c.bareNames))
+	for _, r := range c.rows {
+		names = append(names, r.name)
+	}
+	names = append(names, c.bareNames...)
+	slices.Sort(names)
+	return names
+}
+
+func (c *Catalog) index(name string) (int, bool) {
+	return slices.BinarySearchFunc(c.rows, name, func(r row, name string) int {
+		return strings.Compare(r.name, name)
+	})
+}
+
+func (c *Catalog) at(i int) *InstanceType {
+	if t := c.decoded[i].Load(); t != nil {
+		return t
+	}
+	t, err := decodeType(c.rows[i])
+	if err != nil {
+		panic(err) // Open and the tests have decoded every row
+	}
+	c.decoded[i].CompareAndSwap(nil, t)
+	return c.decoded[i].Load()
+}
