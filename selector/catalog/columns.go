@@ -99,7 +99,7 @@ func decodeType(r row) (*InstanceType, error) {
 	t := &InstanceType{Name: r.name, Cloud: AWS}
 	c := codec{unread: r.fields}
 	c.columns(t)
-	if c.err == nil && !c.exhausted {
+	if c.err == nil && c.unread != "" {
 		c.err = fmt.Errorf("unexpected fields %q", c.unread)
 	}
 	if c.err != nil {
@@ -116,14 +116,14 @@ func encodeType(t *InstanceType) (fields, names []string) {
 }
 
 // codec moves values between a type and the fields of its line, in either
-// direction. Zero and false are empty fields.
+// direction. Zero and false are empty fields, and a line may leave out its
+// last empty ones, so that it survives tools that trim trailing white space.
 type codec struct {
 	writing        bool
 	written, names []string
 
-	unread    string
-	exhausted bool
-	err       error // the first
+	unread string
+	err    error // the first
 }
 
 func (c *codec) write(name, field string) {
@@ -131,7 +131,7 @@ func (c *codec) write(name, field string) {
 	c.written = append(c.written, field)
 }
 
-func (c *codec) read(name string) string {
+func (c *codec) read() string {
 	// Fields are so short that a loop beats strings.Cut.
 	for i := range len(c.unread) {
 		if c.unread[i] == '\t' {
@@ -140,11 +140,8 @@ func (c *codec) read(name string) string {
 			return field
 		}
 	}
-	if c.exhausted && c.err == nil {
-		c.err = fmt.Errorf("the line ends before %s", name)
-	}
 	field := c.unread
-	c.unread, c.exhausted = "", true
+	c.unread = ""
 	return field
 }
 
@@ -159,7 +156,7 @@ func (c *codec) string(name string, v *string) {
 		c.write(name, *v)
 		return
 	}
-	*v = c.read(name)
+	*v = c.read()
 }
 
 func (c *codec) bool(name string, v *bool) {
@@ -167,7 +164,7 @@ func (c *codec) bool(name string, v *bool) {
 		c.write(name, unlessZero(*v, "y"))
 		return
 	}
-	field := c.read(name)
+	field := c.read()
 	if *v = field == "y"; !*v && field != "" {
 		c.fail(name, field)
 	}
@@ -178,7 +175,7 @@ func (c *codec) int(name string, v *int) {
 		c.write(name, unlessZero(*v, strconv.Itoa(*v)))
 		return
 	}
-	if field := c.read(name); field != "" {
+	if field := c.read(); field != "" {
 		n, err := strconv.Atoi(field)
 		if err != nil || n < 0 {
 			c.fail(name, field)
@@ -193,7 +190,7 @@ func (c *codec) float(name string, v *float64) {
 		c.write(name, formatFloat(*v))
 		return
 	}
-	if field := c.read(name); field != "" {
+	if field := c.read(); field != "" {
 		var err error
 		if *v, err = strconv.ParseFloat(field, 64); err != nil {
 			c.fail(name, field)
@@ -210,7 +207,7 @@ func list[S ~string](c *codec, name string, v *[]S) {
 		c.write(name, strings.Join(items, ","))
 		return
 	}
-	if field := c.read(name); field != "" {
+	if field := c.read(); field != "" {
 		*v = make([]S, 0, strings.Count(field, ",")+1)
 		for item := range strings.SplitSeq(field, ",") {
 			*v = append(*v, S(item))

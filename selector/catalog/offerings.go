@@ -1,11 +1,15 @@
 package catalog
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Offering says whether a type can be launched in a place.
 type Offering uint8
 
-// A catalog that has no data for the place, or no hardware for the type, cannot tell.
+// A catalog cannot tell if it has no hardware for the type, or no data for the
+// place that is as new as the type.
 const (
 	OfferingUnknown Offering = iota
 	Offered
@@ -32,19 +36,27 @@ type Place struct {
 type place struct {
 	Place
 	offered bitset // by row
+	unknown bitset // the types added since the place was last fetched; empty if none
+}
+
+func (p *place) offering(row int) Offering {
+	switch {
+	case p.offered.has(row):
+		return Offered
+	case p.unknown != "" && p.unknown.has(row):
+		return OfferingUnknown
+	}
+	return NotOffered
 }
 
 // Offering says whether the type is offered in a region, a zone name or a zone id.
 func (c *Catalog) Offering(typeName, placeName string) Offering {
 	i, known := c.index(typeName)
 	p := c.place(placeName)
-	switch {
-	case !known || p == nil:
+	if !known || p == nil {
 		return OfferingUnknown
-	case p.offered.has(i):
-		return Offered
 	}
-	return NotOffered
+	return p.offering(i)
 }
 
 // Place returns the region, zone name or zone id, if the catalog has offerings for it.
@@ -107,6 +119,10 @@ func newBitset(size int, has func(int) bool) bitset {
 }
 
 func bitsetLen(size int) int { return (size + 3) / 4 }
+
+func (b bitset) holds(size int) bool {
+	return len(b) == bitsetLen(size) && strings.Trim(string(b), hexDigits) == ""
+}
 
 func (b bitset) has(i int) bool {
 	digit := b[i/4] - '0'

@@ -74,10 +74,13 @@ func (c *Catalog) parseLine(tag, rest string, number int) error {
 		c.bareNames = append(c.bareNames, rest)
 	case tagPlace:
 		f := strings.Split(rest, "\t")
-		if len(f) != 4 {
-			return errors.New("a place needs a name, a kind, a region and its offerings")
+		if len(f) != 5 {
+			return errors.New("a place needs a name, a kind, a region and two sets of types")
 		}
-		c.places = append(c.places, place{Place{Name: f[0], Kind: PlaceKind(f[1]), Region: f[2]}, bitset(f[3])})
+		c.places = append(c.places, place{
+			Place:   Place{Name: f[0], Kind: PlaceKind(f[1]), Region: f[2]},
+			unknown: bitset(f[3]), offered: bitset(f[4]),
+		})
 	case tagPrices:
 		f := strings.Split(rest, "\t")
 		if len(f) != 4 {
@@ -103,7 +106,7 @@ func (c *Catalog) verify() error {
 		c.decoded[i].Store(t)
 	}
 	for _, p := range c.places {
-		if len(p.offered) != bitsetLen(len(c.rows)) || strings.Trim(string(p.offered), hexDigits) != "" {
+		if !p.offered.holds(len(c.rows)) || p.unknown != "" && !p.unknown.holds(len(c.rows)) {
 			return fmt.Errorf("%s: damaged catalog: the offerings of %s do not match the types", c.info.Source, p.Name)
 		}
 	}

@@ -16,8 +16,8 @@ type Snapshot struct {
 	Types   map[string]*InstanceType
 	// Names are types known to exist, whether or not Types has their hardware.
 	Names []string
-	// Offerings names the types offered in each place.
-	Offerings map[Place][]string
+	// Offerings says by type name whether a place offers it. An absent type is not known either way.
+	Offerings map[Place]map[string]bool
 	Prices    map[PriceKey]PriceSheet
 }
 
@@ -37,7 +37,7 @@ type PriceSheet struct {
 func NewSnapshot() *Snapshot {
 	return &Snapshot{
 		Types:     map[string]*InstanceType{},
-		Offerings: map[Place][]string{},
+		Offerings: map[Place]map[string]bool{},
 		Prices:    map[PriceKey]PriceSheet{},
 	}
 }
@@ -51,10 +51,10 @@ func (c *Catalog) Snapshot() *Snapshot {
 		s.Types[t.Name] = t
 	}
 	for _, p := range c.places {
-		var offered []string
+		offered := make(map[string]bool, len(c.rows))
 		for i, r := range c.rows {
-			if p.offered.has(i) {
-				offered = append(offered, r.name)
+			if offering := p.offering(i); offering != OfferingUnknown {
+				offered[r.name] = offering == Offered
 			}
 		}
 		s.Offerings[p.Place] = offered
@@ -103,12 +103,16 @@ func (s *Snapshot) Encode() []byte {
 func (s *Snapshot) encodeOfferings(file *lineWriter, names []string) {
 	byName := func(a, b Place) int { return cmp.Compare(a.Name, b.Name) }
 	for _, p := range slices.SortedFunc(maps.Keys(s.Offerings), byName) {
-		offered := slices.Sorted(slices.Values(s.Offerings[p]))
-		bits := newBitset(len(names), func(i int) bool {
-			_, ok := slices.BinarySearch(offered, names[i])
-			return ok
+		offerings := s.Offerings[p]
+		offered := newBitset(len(names), func(i int) bool { return offerings[names[i]] })
+		unknown := newBitset(len(names), func(i int) bool {
+			_, known := offerings[names[i]]
+			return !known
 		})
-		file.line(tagPlace, p.Name, string(p.Kind), p.Region, string(bits))
+		if strings.Trim(string(unknown), "0") == "" {
+			unknown = ""
+		}
+		file.line(tagPlace, p.Name, string(p.Kind), p.Region, string(unknown), string(offered))
 	}
 }
 
@@ -133,6 +137,9 @@ type lineWriter struct{ bytes.Buffer }
 
 // line writes the fields with any separator inside one turned into a space.
 func (w *lineWriter) line(fields ...string) {
+	for fields[len(fields)-1] == "" {
+		fields = fields[:len(fields)-1]
+	}
 	for i, field := range fields {
 		if i > 0 {
 			w.WriteByte('\t')

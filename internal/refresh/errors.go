@@ -1,0 +1,71 @@
+package refresh
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/smithy-go"
+)
+
+// refusal is an answer that asking again will not change: the account may not
+// make the call, or the endpoint does not have it.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// explain turns the SDK's chain of causes into one sentence that says what to do.
+func explain(err error, action, region string) error {
+	if errors.Is(err, context.Canceled) {
+		return context.Canceled
+	}
+	code, message := "", ""
+	if api, ok := errors.AsType[smithy.APIError](err); ok {
+		code, message = api.ErrorCode(), api.ErrorMessage()
+	}
+	status := 0
+	if response, ok := errors.AsType[*awshttp.ResponseError](err); ok {
+		status = response.HTTPStatusCode()
+	}
+	throttled := retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err) == aws.TrueTernary
+
+	switch {
+	case throttled:
+		return fmt.Errorf("AWS kept throttling %s for %s; try again later, or with fewer regions", action, region)
+	case code == "UnauthorizedOperation" || strings.HasPrefix(code, "AccessDenied"):
+		return refusal{fmt.Errorf("these credentials may not call %s for %s; allow that action in their IAM policy", action, region)}
+	case isBadCredentials(code):
+		return refusal{fmt.Errorf("AWS rejected the credentials for %s in %s (%s: %s); renew them, and check that the account has that region enabled",
+			action, region, code, message)}
+	case status == http.StatusNotFound || status == http.StatusNotImplemented:
+		return refusal{fmt.Errorf("the endpoint does not serve %s (HTTP %d)", action, status)}
+	case code != "":
+		return fmt.Errorf("%s failed for %s: %s: %s", action, region, code, message)
+	}
+	return fmt.Errorf("%s failed for %s: %w", action, region, rootCause(err))
+}
+
+func isBadCredentials(code string) bool {
+	switch code {
+	case "AuthFailure", "InvalidClientTokenId", "UnrecognizedClientException", "SignatureDoesNotMatch",
+		"InvalidSignatureException", "RequestExpired", "ExpiredToken", "ExpiredTokenException", "OptInRequired":
+		return true
+	}
+	return false
+}
+
+// rootCause drops the SDK's wrappers, which repeat the operation and add request ids.
+func rootCause(err error) error {
+	if response, ok := errors.AsType[*awshttp.ResponseError](err); ok {
+		return response.Err
+	}
+	if operation, ok := errors.AsType[*smithy.OperationError](err); ok {
+		return operation.Err
+	}
+	return err
+}
