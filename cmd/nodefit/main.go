@@ -57,6 +57,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newSelectCommand(),
 		newCatalogCommand(),
+		newPolicyCommand(),
 	)
 	return root
 }

@@ -1,0 +1,105 @@
+package read
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/nodefit/nodefit/internal/parallel"
+	"github.com/nodefit/nodefit/internal/source"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/userdata"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// Group is a node group with what only its reader's neighbours need of it.
+type Group struct {
+	nodegroup.Group
+	// Boot is analysed into the group once all readers are done.
+	Boot userdata.Boot
+	// Resource is the tool's own word for what defines the group, such as
+	// "aws_eks_node_group". It picks the table of what a change does.
+	Resource string
+	// Definition holds the evaluated objects that make up the group, by role.
+	// Comparing two versions of a group compares these.
+	Definition map[Role]tree.Setting
+}
+
+// Role is the part that an object plays in a group's definition.
+type Role string
+
+// The roles.
+const (
+	Self     Role = ""         // the group's own settings, with any shared defaults merged in
+	Template Role = "template" // its launch template, launch configuration or node class
+	Cluster  Role = "cluster"  // its cluster, or the module call that holds it
+	Meta     Role = "meta"     // how the tool manages it: lifecycle, update policy, resource options
+)
+
+// Result is what readers found.
+type Result struct {
+	Groups []*Group
+	// Problems and Gaps belong to no group.
+	Problems []nodegroup.Problem
+	Gaps     []nodegroup.Gap
+	Skipped  []Skip
+	Failures []*source.Error
+	// Files are those that define node groups or feed them, each as often as need be.
+	Files []*nodegroup.File
+}
+
+// Skip is a definition that a reader recognises and cannot read.
+type Skip struct {
+	// Path is as reports show it.
+	Path string
+	// Reason ends with the way round.
+	Reason string
+}
+
+// Add appends another result.
+func (r *Result) Add(other Result) {
+	r.Groups = append(r.Groups, other.Groups...)
+	r.Problems = append(r.Problems, other.Problems...)
+	r.Gaps = append(r.Gaps, other.Gaps...)
+	r.Skipped = append(r.Skipped, other.Skipped...)
+	r.Failures = append(r.Failures, other.Failures...)
+	r.Files = append(r.Files, other.Files...)
+}
+
+// Fail records that a file is ours and cannot be read. The shown path serves if err names none.
+func (r *Result) Fail(shown string, err error) {
+	failure, ok := errors.AsType[*source.Error](err)
+	if !ok || failure.Path == "" {
+		failure = &source.Error{Path: shown, Err: err}
+	}
+	r.Failures = append(r.Failures, failure)
+}
+
+// Each reads files or folders on all cores and joins the results in order. A
+// panic is a failure of that path alone.
+func Each(in *Input, paths []string, read func(path string) Result) Result {
+	var all Result
+	for _, result := range parallel.Map(paths, func(path string) Result {
+		return guard(in.Files.Display(path), func() Result { return read(path) })
+	}) {
+		all.Add(result)
+	}
+	return all
+}
+
+func guard(shown string, work func() Result) (result Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.Fail(shown, fmt.Errorf("nodefit has a bug that this file brings out: %v", cause))
+		}
+	}()
+	return work()
+}
+
+// Paths returns the paths of files.
+func Paths(files []Candidate) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return paths
+}

@@ -1,0 +1,65 @@
+package read
+
+import (
+	"errors"
+	"io/fs"
+	"sync"
+
+	"github.com/nodefit/nodefit/internal/parallel"
+	"github.com/nodefit/nodefit/internal/source"
+	"github.com/nodefit/nodefit/internal/userdata"
+)
+
+// Run offers each file to each reader, has them read what they claim, and
+// analyses the user data of the groups that they find.
+func Run(in *Input, readers []Reader, files []Candidate) Result {
+	var all Result
+	claimed := make([][]Candidate, len(readers))
+	for i, offer := range parallel.Map(files, func(file Candidate) offer { return offerFile(in, readers, file) }) {
+		for _, reader := range offer.takers {
+			claimed[reader] = append(claimed[reader], files[i])
+		}
+		if offer.err != nil {
+			all.Fail(in.Files.Display(files[i].Path), offer.err)
+		}
+	}
+	for i, reader := range readers {
+		if len(claimed[i]) > 0 {
+			all.Add(guard(in.Files.Display(claimed[i][0].Path), func() Result { return reader.Read(in, claimed[i]) }))
+		}
+	}
+	for _, analysis := range parallel.Map(all.Groups, analyzeBoot) {
+		all.Add(analysis)
+	}
+	return all
+}
+
+type offer struct {
+	takers []int
+	// err is why a file that might have been ours could not be looked at.
+	err error
+}
+
+func offerFile(in *Input, readers []Reader, file Candidate) offer {
+	var result offer
+	file.Text = sync.OnceValue(func() string {
+		text, err := in.Files.Peek(file.Path)
+		if !errors.Is(err, source.ErrBinary) && !errors.Is(err, fs.ErrNotExist) {
+			result.err = err
+		}
+		return text
+	})
+	for i, reader := range readers {
+		if reader.Claims(file) {
+			result.takers = append(result.takers, i)
+		}
+	}
+	return result
+}
+
+func analyzeBoot(group *Group) Result {
+	return guard(group.At.File.Path, func() Result {
+		userdata.Analyze(&group.Group, group.Boot)
+		return Result{}
+	})
+}

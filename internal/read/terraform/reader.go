@@ -1,0 +1,13 @@
+// Package terraform reads node groups.
+package terraform
+
+import "github.com/nodefit/nodefit/internal/read"
+
+// Reader is the tool's [read.Reader].
+type Reader struct{}
+
+// Claims implements [read.Reader].
+func (Reader) Claims(read.Candidate) bool { return false }
+
+// Read implements [read.Reader].
+func (Reader) Read(*read.Input, []read.Candidate) read.Result { return read.Result{} }

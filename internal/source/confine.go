@@ -1,0 +1,119 @@
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+)
+
+// ErrOutside is a path that leads out of the repository.
+var ErrOutside = errors.New("the path leads outside the repository, where nodefit does not read")
+
+// Allow admits a path that the user named, and with it its repository or,
+// outside git, its folder. It must not run beside other calls.
+func (f *FS) Allow(path string) {
+	f.named[path] = true
+	dir := path
+	if info, err := f.disk.stat(path); err != nil || !info.IsDir() {
+		dir = filepath.Dir(path)
+	}
+	if repository := f.repository(dir); repository != "" {
+		dir = repository
+	}
+	if resolved, err := f.realDir(dir); err == nil && !f.inside(resolved) {
+		f.roots = append(f.roots, resolved)
+	}
+}
+
+// Root returns the top of the tree in which files that belong with path can
+// be: its repository or, outside git, the outermost named or working folder above it.
+func (f *FS) Root(path string) string {
+	root := filepath.Dir(path)
+	if f.IsDir(path) {
+		root = path
+	}
+	if repository := f.repository(root); repository != "" {
+		return repository
+	}
+	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if f.named[dir] {
+			root = dir
+		}
+	}
+	return root
+}
+
+// Stat describes a file or folder, following links as long as they stay inside.
+func (f *FS) Stat(path string) (fs.FileInfo, error) {
+	target := path
+	if !f.named[path] {
+		var err error
+		if target, err = f.Resolve(path); err != nil {
+			return nil, err
+		}
+	}
+	info, err := f.disk.stat(target)
+	if err != nil {
+		return nil, f.fail(path, err)
+	}
+	return info, nil
+}
+
+// IsDir reports whether path is a folder that may be read.
+func (f *FS) IsDir(path string) bool {
+	info, err := f.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// IsFile reports whether path is a regular file that may be read.
+func (f *FS) IsFile(path string) bool {
+	if _, ok := f.overlay[path]; ok {
+		return true
+	}
+	info, err := f.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// Resolve follows the links in a path, and fails if that leads outside.
+func (f *FS) Resolve(path string) (string, error) {
+	dir, err := f.realDir(filepath.Dir(path))
+	if err != nil {
+		return "", f.fail(path, err)
+	}
+	resolved := filepath.Join(dir, filepath.Base(path))
+	if f.disk.isLink(resolved) {
+		if resolved, err = f.disk.resolve(resolved); err != nil {
+			return "", f.fail(path, err)
+		}
+	}
+	if !f.inside(resolved) {
+		return "", f.fail(path, ErrOutside)
+	}
+	return resolved, nil
+}
+
+func (f *FS) inside(resolved string) bool {
+	return slices.ContainsFunc(f.roots, func(root string) bool {
+		_, ok := Within(root, resolved)
+		return ok
+	})
+}
+
+func (f *FS) realDir(dir string) (string, error) {
+	return f.realDirs.get(dir, func() (string, error) { return f.disk.resolve(dir) })
+}
+
+// repository returns the top of the git work tree that holds dir, or "".
+func (f *FS) repository(dir string) string {
+	root, _ := f.repoRoots.get(dir, func() (string, error) {
+		if f.disk.isRepository(dir) {
+			return dir, nil
+		}
+		if parent := filepath.Dir(dir); parent != dir {
+			return f.repository(parent), nil
+		}
+		return "", nil
+	})
+	return root
+}

@@ -1,0 +1,3 @@
+package rules
+
+func bootRules() []Rule { return nil }

@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// findingSet gathers findings so that each appears once, however many
+// environments or calling roots give rise to it.
+type findingSet struct {
+	rules  map[string]*Rule
+	order  []*sighting
+	byName map[findingKey]*sighting
+}
+
+type findingKey struct {
+	rule, group, message string
+	at                   nodegroup.Range
+}
+
+// sighting is a finding and the environments, by scope, in which it holds.
+type sighting struct {
+	finding      Finding
+	environments map[string][]string
+	everywhere   bool
+}
+
+func newFindingSet(rules map[string]*Rule) *findingSet {
+	return &findingSet{rules: rules, byName: map[findingKey]*sighting{}}
+}
+
+func (s *findingSet) add(group *nodegroup.Group, problems []nodegroup.Problem) {
+	for _, problem := range problems {
+		rule, enabled := s.rules[problem.Rule]
+		if !enabled {
+			continue
+		}
+		finding := newFinding(rule, group, problem)
+		key := findingKey{rule.ID, group.Name, finding.Message, finding.At}
+		seen, ok := s.byName[key]
+		if !ok {
+			seen = &sighting{finding: finding, environments: map[string][]string{}}
+			s.byName[key], s.order = seen, append(s.order, seen)
+		}
+		names := seen.environments[group.Scope]
+		if !slices.Contains(names, group.Environment.Name) {
+			names = append(names, group.Environment.Name)
+		}
+		seen.environments[group.Scope] = names
+		seen.everywhere = seen.everywhere || group.Environment.Name == "" || len(names) == group.Environment.Of
+	}
+}
+
+func (s *findingSet) merged() []Finding {
+	var findings []Finding
+	for _, seen := range s.order {
+		if seen.everywhere {
+			findings = append(findings, seen.finding)
+			continue
+		}
+		var names []string
+		for _, inScope := range seen.environments {
+			names = append(names, inScope...)
+		}
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			seen.finding.Environment = name
+			findings = append(findings, seen.finding)
+		}
+	}
+	return findings
+}
+
+func newFinding(rule *Rule, group *nodegroup.Group, problem nodegroup.Problem) Finding {
+	origin := problem.Origin
+	at := origin.At.Or(group.At)
+	finding := Finding{
+		Rule: rule.ID, Severity: cmp.Or(problem.Severity, rule.Severity),
+		Message: problem.Message, Help: problem.Help,
+		Group: group.Name, GroupAt: group.At,
+		Location: Locate(at), Related: []Related{},
+	}
+	// A problem of no group comes from a reader, which offers a fix only where one may be made.
+	if problem.Fix != nil && (group.Editable || group.At.IsZero()) {
+		finding.Fix, finding.Fixable = problem.Fix, true
+	}
+	for _, related := range problem.Related {
+		finding.relate(related)
+	}
+	if !at.Contains(origin.Literal) && !origin.Literal.Contains(at) {
+		finding.relate(nodegroup.Related{At: origin.Literal, Message: "the value comes from here"})
+	}
+	return finding
+}
+
+func (f *Finding) relate(related nodegroup.Related) {
+	repeats := func(r Related) bool { return r.At == related.At }
+	if !related.At.IsZero() && related.At != f.At && !slices.ContainsFunc(f.Related, repeats) {
+		f.Related = append(f.Related, Related{Location: Locate(related.At), Message: related.Message})
+	}
+}
