@@ -39,7 +39,8 @@ const (
 // InstanceType holds the hardware facts of an EC2 instance type or a GCE
 // machine type. A catalog shares its values between callers: do not change them.
 //
-// A GCE type has only its name, processor, memory, GPU, BareMetal and Burstable.
+// A GCE type has only its name, processor, memory and accelerators, and
+// BareMetal, Burstable and CurrentGeneration.
 type InstanceType struct {
 	Name  string
 	Cloud Cloud
@@ -75,7 +76,7 @@ type InstanceType struct {
 	// Neuron holds Inferentia and Trainium devices.
 	Neuron Device
 	// Inference is the API's InferenceAcceleratorInfo: Inferentia again, and
-	// Qualcomm's devices, but not Trainium.
+	// Qualcomm's devices, but not Trainium. On GCE it holds TPUs.
 	Inference Device
 	FPGA      Device
 	Media     Device
