@@ -1,29 +1,133 @@
 // Package lint is nodefit's front door: paths and options in, findings out.
+//
+// It reads files and nothing else: it needs no network and no credentials, and
+// never runs what it checks.
 package lint
 
 import (
 	"context"
-	"os"
 	"slices"
+	"strings"
 
+	"github.com/nodefit/nodefit/internal/baseline"
+	"github.com/nodefit/nodefit/internal/config"
 	"github.com/nodefit/nodefit/internal/load"
-	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/source"
+	"github.com/nodefit/nodefit/internal/suppress"
+	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/policies"
 	"github.com/nodefit/nodefit/rules"
-	"github.com/nodefit/nodefit/selector/catalog"
 )
 
-// Run checks the node groups under the paths.
-func Run(ctx context.Context, paths []string) (*rules.Result, error) {
-	dir, err := os.Getwd()
+// Run checks the node groups in files, in folders and, for the path "-", in
+// Options.Stdin. No path means the working folder.
+//
+// The error is for a run that could not start or was cancelled. A file that
+// cannot be read is among the result's Failures, and the others are still checked.
+func Run(ctx context.Context, paths []string, options Options) (*rules.Result, error) {
+	settings, all, err := prepare(options.Settings)
 	if err != nil {
 		return nil, err
 	}
-	found := load.Groups(&read.Input{Files: source.New(dir), Catalog: catalog.Embedded()}, load.Request{Paths: paths})
-	subject := rules.Subject{Problems: found.Problems, Gaps: found.Gaps}
-	for _, group := range found.Groups {
-		subject.Groups = append(subject.Groups, &group.Group)
+	var known *baseline.Baseline
+	if settings.Baseline != "" && !options.NoBaseline {
+		if known, err = baseline.Read(settings.WorkDir, settings.Baseline); err != nil {
+			return nil, err
+		}
 	}
-	return rules.Run(ctx, slices.Concat(rules.Builtin(), policies.Builtin()), catalog.Embedded(), subject), nil
+
+	enabled := slices.DeleteFunc(slices.Clone(all), func(rule rules.Rule) bool { return !settings.Enabled(rule.ID) })
+	result := judge(ctx, settings, enabled, paths, options)
+	if !options.NoInlineIgnores {
+		suppress.Apply(result, ids(all))
+	}
+	applyLevels(result, settings)
+	if known != nil {
+		known.Hide(result)
+	}
+	return result, ctx.Err()
+}
+
+// Inspect reads the node groups as Run does, and judges none of them.
+func Inspect(ctx context.Context, paths []string, options Options) (*rules.Result, error) {
+	settings, err := config.Resolve(config.Flags(options.Settings))
+	if err != nil {
+		return nil, err
+	}
+	return judge(ctx, settings, nil, paths, options), ctx.Err()
+}
+
+// Rules returns the built-in rules and the team's policies by id, whether on or off.
+func Rules(settings Settings) ([]rules.Rule, error) {
+	_, all, err := prepare(settings)
+	return all, err
+}
+
+func prepare(flags Settings) (*config.Settings, []rules.Rule, error) {
+	settings, err := config.Resolve(config.Flags(flags))
+	if err != nil {
+		return nil, nil, err
+	}
+	team, err := policies.Load(settings.PolicyDirs...)
+	if err != nil {
+		return nil, nil, err
+	}
+	all := slices.Concat(rules.Builtin(), policies.Builtin(), team)
+	slices.SortFunc(all, func(a, b rules.Rule) int { return strings.Compare(a.ID, b.ID) })
+	return settings, all, settings.CheckRules(ids(all))
+}
+
+func ids(all []rules.Rule) []string {
+	names := make([]string, len(all))
+	for i, rule := range all {
+		names[i] = rule.ID
+	}
+	return names
+}
+
+func judge(ctx context.Context, settings *config.Settings, enabled []rules.Rule, paths []string, options Options) *rules.Result {
+	files := source.New(settings.WorkDir)
+	for path, content := range options.Overlay {
+		files.Overlay(path, content)
+	}
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	if slices.ContainsFunc(paths, func(path string) bool { return settings.Governs(files.Abs(path)) }) {
+		paths = append(slices.Clone(paths), settings.Dir)
+	}
+	found := load.Groups(settings.Input(files), load.Request{Paths: paths, Stdin: options.Stdin, Excluded: settings.Excluded})
+
+	result := rules.Run(ctx, enabled, settings.Catalog, subject(found))
+	result.WorkDir, result.Repository = settings.WorkDir, files.Root(settings.WorkDir)
+	addFiles(result, found)
+	return result
+}
+
+// applyLevels gives each finding the level that its rule has in its file.
+func applyLevels(result *rules.Result, settings *config.Settings) {
+	var kept []rules.Finding
+	for _, finding := range result.Findings {
+		switch level := settings.Level(finding.Rule, result.Abs(finding.File)); level {
+		case config.Off:
+			continue
+		case config.On:
+		default:
+			finding.Severity = nodegroup.Severity(level)
+		}
+		kept = append(kept, finding)
+	}
+	result.SetFindings(kept)
+
+	var unchecked []rules.Unchecked
+	for _, entry := range result.Unchecked {
+		named := len(entry.Rules) > 0
+		entry.Rules = slices.DeleteFunc(entry.Rules, func(id string) bool {
+			return settings.Level(id, result.Abs(entry.File)) == config.Off
+		})
+		if !named || len(entry.Rules) > 0 {
+			unchecked = append(unchecked, entry)
+		}
+	}
+	result.Unchecked, result.Summary.Unchecked = append(result.Unchecked[:0], unchecked...), len(unchecked)
 }

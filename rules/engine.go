@@ -38,7 +38,7 @@ func Run(ctx context.Context, enabled []Rule, hardware *catalog.Catalog, subject
 	info := hardware.Info()
 	result := &Result{
 		Version: resultVersion, Rules: enabled, Skipped: []Skipped{}, Failures: []Failure{},
-		Catalog: CatalogInfo{Source: info.Source, Date: info.Date},
+		Catalog: CatalogInfo{Source: info.Source, Date: info.Date}, Hardware: hardware, Groups: subject.Groups,
 	}
 	findings, gaps := newFindingSet(byID), newGapSet(byID)
 	findings.add(&nodegroup.Group{}, subject.Problems)

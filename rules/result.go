@@ -2,9 +2,11 @@ package rules
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
 )
 
 // Result is the outcome of a run. As JSON it is the output of `nodefit lint -o json`.
@@ -21,6 +23,31 @@ type Result struct {
 	Rules []Rule `json:"-"`
 	// Files are those that define node groups or feed them.
 	Files []*nodegroup.File `json:"-"`
+	// Groups holds a group once for each of its environments.
+	Groups []*nodegroup.Group `json:"-"`
+	// Hardware is the catalog that Catalog describes.
+	Hardware *catalog.Catalog `json:"-"`
+	// WorkDir is the folder from which paths start. Repository is the top of the
+	// git work tree that holds it, or else WorkDir.
+	WorkDir, Repository string `json:"-"`
+}
+
+// Abs returns the absolute form of a path in the result.
+func (r *Result) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(r.WorkDir, path)
+}
+
+// FromRepository returns a path in the result as code hosts want it: from the
+// top of the repository, wherever nodefit ran.
+func (r *Result) FromRepository(path string) string {
+	relative, err := filepath.Rel(r.Repository, r.Abs(path))
+	if err != nil {
+		return path
+	}
+	return filepath.ToSlash(relative)
 }
 
 // resultVersion changes only if a reader of the JSON would break.

@@ -2,6 +2,7 @@
 package suggest
 
 import (
+	"math"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -56,4 +57,20 @@ func distance(a, b string) int {
 		}
 	}
 	return d
+}
+
+// Closest returns the candidate that is least unlike word, however far off. One
+// that holds word whole is preferred, for those who type half a name.
+func Closest(word string, candidates []string) string {
+	best, bestCost := "", math.MaxInt
+	for _, candidate := range candidates {
+		cost := distance(fold(word), fold(candidate))
+		if !strings.Contains(fold(candidate), fold(word)) {
+			cost += math.MaxInt16
+		}
+		if cost < bestCost {
+			best, bestCost = candidate, cost
+		}
+	}
+	return best
 }
