@@ -10,6 +10,8 @@ import (
 	"os/signal"
 
 	"github.com/spf13/cobra"
+
+	"github.com/nodefit/nodefit/internal/escape"
 )
 
 // exitCode is an error that ends the program with that code and no message:
@@ -40,7 +42,7 @@ func run() int {
 	if ctx.Err() != nil {
 		return int(exitInterrupted)
 	}
-	fmt.Fprintln(os.Stderr, "nodefit:", err)
+	fmt.Fprintln(os.Stderr, "nodefit:", escape.Lines(err.Error()))
 	return int(exitFailure)
 }
 
@@ -48,6 +50,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "nodefit",
 		Short:         "Pick instance types and lint Kubernetes node groups, offline",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -55,9 +58,13 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newLintCommand(),
 		newSelectCommand(),
+		newRulesCommand(),
+		newExplainCommand(),
 		newCatalogCommand(),
 		newPolicyCommand(),
+		newVersionCommand(),
 	)
 	return root
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/atomicfile"
 	"github.com/nodefit/nodefit/internal/jsonsrc"
 	"github.com/nodefit/nodefit/internal/source"
 	"github.com/nodefit/nodefit/rules"
@@ -50,16 +51,24 @@ func (e Entry) String() string {
 	return strings.Join([]string{e.File, e.Group, e.Environment, e.Rule, e.Setting}, "\x00")
 }
 
-// Encode returns the baseline file for a result. Its order does not follow
-// lines, so that moving code does not change it.
-func Encode(result *rules.Result) ([]byte, error) {
-	b := Baseline{Version: formatVersion, Findings: []Entry{}}
+// Of returns the baseline of a result. Its order does not follow lines, so that
+// moving code does not change it.
+func Of(result *rules.Result) *Baseline {
+	b := &Baseline{Version: formatVersion, Findings: []Entry{}}
 	for _, finding := range result.Findings {
 		b.Findings = append(b.Findings, Identify(result, finding))
 	}
 	slices.SortFunc(b.Findings, func(x, y Entry) int { return strings.Compare(x.String(), y.String()) })
+	return b
+}
+
+// Write saves the baseline.
+func (b *Baseline) Write(path string) error {
 	content, err := json.MarshalIndent(b, "", "  ")
-	return append(content, '\n'), err
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, append(content, '\n'))
 }
 
 // Read opens a baseline file.

@@ -35,6 +35,15 @@ func Terminal(text string) string {
 	return text
 }
 
+// Lines is Terminal for text that keeps its line breaks.
+func Lines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Terminal(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Markdown returns text that renders as itself, inside a table cell too: no
 // markup, HTML, link, mention or issue reference.
 func Markdown(text string) string {

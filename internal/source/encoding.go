@@ -77,3 +77,11 @@ func toText(raw []byte) (string, error) {
 	}
 	return strings.ReplaceAll(text, "\r\n", "\n"), nil
 }
+
+// Decode returns a file's content in UTF-8. What is UTF-8 already stays as it is, byte for byte.
+func Decode(raw []byte) string {
+	if enc := detect(raw); enc.utf16 != nil {
+		return enc.decode(raw)
+	}
+	return string(raw)
+}

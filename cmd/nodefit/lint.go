@@ -1,0 +1,180 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodefit/nodefit/internal/atomicfile"
+	"github.com/nodefit/nodefit/internal/baseline"
+	"github.com/nodefit/nodefit/internal/escape"
+	"github.com/nodefit/nodefit/internal/fix"
+	"github.com/nodefit/nodefit/internal/source"
+	"github.com/nodefit/nodefit/internal/terminal"
+	"github.com/nodefit/nodefit/lint"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/reports"
+	"github.com/nodefit/nodefit/rules"
+)
+
+type lintCommand struct {
+	options            lint.Options
+	gate               lint.Gate
+	output, failOn     *string
+	reports            reportFiles
+	writeBaseline      string
+	verbose, fix, diff bool
+}
+
+func newLintCommand() *cobra.Command {
+	var l lintCommand
+	cmd := &cobra.Command{
+		Use:   "lint [PATH...]",
+		Short: "Check the node groups in files and folders",
+		Long: `Check the node groups in files, folders (default: the working folder) or "-",
+standard input.
+
+Exit codes: 0 passed, 1 findings at or above --fail-on, 2 could not do the job.`,
+		Example: `  nodefit lint
+  nodefit lint --diff infra/
+  helm template ./chart | nodefit lint -
+  nodefit lint -o github --report sarif=nodefit.sarif --min-groups 1`,
+		RunE: l.run,
+	}
+	addInputFlags(cmd, &l.options.Settings)
+	addPolicyFlag(cmd, &l.options.Settings)
+	l.output = addOutput(cmd, reports.Formats()...)
+	l.failOn = addChoice(cmd, "fail-on", "", "mildest `severity` that exits with 1", "warning", "error", "note", "never")
+
+	flags := cmd.Flags()
+	flags.Var(&l.reports, "report", "also write a report, as `FORMAT=FILE` (repeatable)")
+	flags.BoolVarP(&l.verbose, "verbose", "v", false, "list what went unchecked, and why")
+	flags.StringSliceVar(&l.options.Select, "select", nil, "run only these `rules`")
+	flags.StringSliceVar(&l.options.Ignore, "ignore", nil, "do not run these `rules`")
+	flags.BoolVar(&l.options.NoInlineIgnores, "no-inline-ignores", false, "disregard nodefit:ignore comments")
+	flags.StringVar(&l.options.Baseline, "baseline", "", "hide the findings that this `file` records")
+	flags.StringVar(&l.writeBaseline, "write-baseline", "", "record today's findings in this `file`")
+	flags.IntVar(&l.gate.MinGroups, "min-groups", 0, "fail if fewer than `N` node groups are found")
+	flags.BoolVar(&l.gate.FailOnUnchecked, "fail-on-unchecked", false, "fail if a value went unchecked or a file was skipped")
+	flags.BoolVar(&l.fix, "fix", false, "mend the findings for which the file already says what was meant")
+	flags.BoolVar(&l.diff, "diff", false, "show what --fix would change, and write nothing")
+	cmd.MarkFlagsMutuallyExclusive("diff", "output")
+	cmd.MarkFlagsMutuallyExclusive("diff", "write-baseline")
+	return cmd
+}
+
+func (l *lintCommand) run(cmd *cobra.Command, paths []string) error {
+	result, err := l.check(cmd, paths)
+	if err != nil {
+		return err
+	}
+	l.gate.FailOn = nodegroup.Severity(*l.failOn)
+	if l.writeBaseline != "" {
+		if err := l.record(cmd, result); err != nil {
+			return err
+		}
+	}
+
+	printFailures(cmd, result)
+	if err := l.report(cmd, result); err != nil {
+		return err
+	}
+	passed, reason := l.gate.Passes(result)
+	if reason != "" {
+		cmd.PrintErrln("nodefit:", reason)
+	}
+	switch {
+	case len(result.Failures) > 0:
+		return exitFailure
+	case !passed:
+		return exitFindings
+	}
+	return nil
+}
+
+// check returns the result for the files as they stand once it is done.
+func (l *lintCommand) check(cmd *cobra.Command, paths []string) (*rules.Result, error) {
+	l.options.NoBaseline = l.writeBaseline != ""
+	if !l.fix && !l.diff {
+		var err error
+		if l.options.Stdin, err = readStdin(cmd, paths); err != nil {
+			return nil, err
+		}
+		return lint.Run(cmd.Context(), paths, l.options)
+	}
+
+	if slices.Contains(paths, "-") {
+		return nil, errors.New("--fix and --diff need files, not standard input")
+	}
+	plan, err := fix.Prepare(cmd.Context(), paths, l.options)
+	if err != nil {
+		return nil, err
+	}
+	if l.diff {
+		plan.Describe(cmd.ErrOrStderr(), "would fix")
+		return plan.Before, plan.Diff(cmd.OutOrStdout())
+	}
+	if err := plan.Write(); err != nil {
+		return nil, err
+	}
+	plan.Describe(cmd.ErrOrStderr(), "fixed")
+	return plan.After, nil
+}
+
+// record writes the baseline, which then hides every finding.
+func (l *lintCommand) record(cmd *cobra.Command, result *rules.Result) error {
+	if len(result.Failures) > 0 {
+		cmd.PrintErrln("nodefit: the baseline is not written, because it would lack the findings of the files that failed")
+		return nil
+	}
+	recorded := baseline.Of(result)
+	if err := recorded.Write(l.writeBaseline); err != nil {
+		return err
+	}
+	cmd.PrintErrf("Findings recorded in %s: %d.\n", escape.Terminal(l.writeBaseline), len(recorded.Findings))
+	recorded.Hide(result)
+	return nil
+}
+
+func (l *lintCommand) report(cmd *cobra.Command, result *rules.Result) error {
+	options := reports.Options{Verbose: l.verbose, Version: version()}
+	var errs []error
+	for _, file := range l.reports {
+		var content bytes.Buffer
+		if err := reports.Write(&content, file.format, result, options); err != nil {
+			return err
+		}
+		errs = append(errs, atomicfile.Write(file.path, content.Bytes()))
+	}
+	if !l.diff {
+		options.Color = terminal.Color(cmd.OutOrStdout())
+		errs = append(errs, reports.Write(cmd.OutOrStdout(), *l.output, result, options))
+	}
+	return errors.Join(errs...)
+}
+
+func printFailures(cmd *cobra.Command, result *rules.Result) {
+	for _, f := range result.Failures {
+		failure := source.Error{Path: f.File, Line: f.Line, Err: errors.New(f.Message)}
+		cmd.PrintErrln("nodefit:", escape.Terminal(failure.Error()))
+	}
+}
+
+// reportFiles is the --report flag.
+type reportFiles []struct{ format, path string }
+
+func (*reportFiles) String() string { return "" }
+func (*reportFiles) Type() string   { return "pair" }
+
+func (r *reportFiles) Set(pair string) error {
+	format, path, _ := strings.Cut(pair, "=")
+	if path == "" || !slices.Contains(reports.Formats(), format) {
+		return fmt.Errorf("it must be FORMAT=FILE, with FORMAT one of %s", strings.Join(reports.Formats(), ", "))
+	}
+	*r = append(*r, struct{ format, path string }{format, path})
+	return nil
+}

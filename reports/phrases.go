@@ -1,0 +1,97 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/rules"
+)
+
+// The phrases here are plain text. Each format escapes them in its own way.
+
+// position is path:line:column, less what is not known.
+func position(file string, line, column int) string {
+	switch {
+	case line == 0:
+		return file
+	case column == 0:
+		return fmt.Sprintf("%s:%d", file, line)
+	}
+	return fmt.Sprintf("%s:%d:%d", file, line, column)
+}
+
+// whose names a finding's group and environment, as in " (group gpu, environment prod)".
+func whose(finding rules.Finding) string {
+	var parts []string
+	if finding.Group != "" {
+		parts = append(parts, "group "+finding.Group)
+	}
+	if finding.Environment != "" {
+		parts = append(parts, "environment "+finding.Environment)
+	}
+	if parts == nil {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}
+
+// withHelp is all that a finding says, for formats that give it one field.
+func withHelp(finding rules.Finding, separator string) string {
+	text := finding.Message + whose(finding)
+	if finding.Help != "" {
+		text += separator + "help: " + finding.Help
+	}
+	return text
+}
+
+func describeUnchecked(entry rules.Unchecked) string {
+	text := entry.Field
+	if entry.Group != "" {
+		text += " of " + entry.Group
+	}
+	text += ": " + entry.Reason
+	if len(entry.Rules) > 0 {
+		text += " [" + strings.Join(entry.Rules, ", ") + "]"
+	}
+	return text
+}
+
+// closingLine counts a result. listHint says how to see what went unchecked, if it is not in sight.
+func closingLine(result *rules.Result, listHint string) string {
+	s := result.Summary
+	found := counts(count(s.Errors, "error"), count(s.Warnings, "warning"), count(s.Notes, "note"))
+	if found == "" {
+		found = "no findings"
+	}
+	fixable := 0
+	for _, finding := range result.Findings {
+		if finding.Fixable {
+			fixable++
+		}
+	}
+	if aside := counts(fmt.Sprintf("%d fixable with --fix", fixable), fmt.Sprintf("%d suppressed", s.Suppressed)); aside != "" {
+		found += " (" + aside + ")"
+	}
+
+	line := fmt.Sprintf("Checked %s in %s: %s", count(s.Groups, "node group"), count(s.Files, "file"), found)
+	if missed := counts(count(s.Unchecked, "value")+" unchecked", count(len(result.Skipped), "file")+" skipped"); missed != "" {
+		line += "; " + missed + listHint
+	}
+	if len(result.Failures) > 0 {
+		line += "; " + count(len(result.Failures), "failure")
+	}
+	return line + "."
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// counts joins the phrases that do not count zero.
+func counts(phrases ...string) string {
+	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return strings.HasPrefix(phrase, "0 ") }), ", ")
+}

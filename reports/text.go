@@ -1,0 +1,90 @@
+package reports
+
+import (
+	"bufio"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/escape"
+	"github.com/nodefit/nodefit/rules"
+)
+
+func writeText(w *bufio.Writer, result *rules.Result, options Options) error {
+	for _, finding := range result.Findings {
+		writeFinding(w, palette(options.Color), finding)
+	}
+	writeClosing(w, result, options)
+	return nil
+}
+
+func writeFinding(w *bufio.Writer, p palette, finding rules.Finding) {
+	lastLine := finding.EndLine
+	for _, related := range finding.Related {
+		lastLine = max(lastLine, related.EndLine)
+	}
+	out := excerpts{w: w, palette: p, margin: strings.Repeat(" ", len(strconv.Itoa(lastLine)))}
+	style := styleOf(finding.Severity)
+
+	fmt.Fprintf(w, "%s%s\n",
+		p.paint(style, fmt.Sprintf("%s[%s]", finding.Severity, finding.Rule)), p.paint(bold, ": "+escape.Terminal(finding.Message)))
+	marks := []mark{{Location: finding.Location, style: style, rune: "^"}}
+	var elsewhere []mark
+	for _, related := range finding.Related {
+		m := mark{Location: related.Location, style: blue, rune: "-", label: related.Message}
+		if related.At.File == finding.At.File {
+			marks = append(marks, m)
+		} else {
+			elsewhere = append(elsewhere, m)
+		}
+	}
+	out.write(whose(finding), marks...)
+	for _, m := range elsewhere {
+		out.write("", m)
+	}
+
+	if finding.Help != "" {
+		out.footnote("help", finding.Help)
+	}
+	switch {
+	case finding.Fix == nil:
+	case finding.Fix.ReplacesNodes:
+		out.footnote("fix", "--fix makes this change; deploying it replaces the group's nodes")
+	default:
+		out.footnote("fix", "--fix makes this change")
+	}
+	w.WriteByte('\n')
+}
+
+func writeConcise(w *bufio.Writer, result *rules.Result, options Options) error {
+	p := palette(options.Color)
+	for _, f := range result.Findings {
+		fmt.Fprintf(w, "%s: %s: %s\n",
+			p.paint(bold, escape.Terminal(position(f.File, f.Line, f.Column))),
+			p.paint(styleOf(f.Severity), fmt.Sprintf("%s[%s]", f.Severity, f.Rule)),
+			escape.Terminal(f.Message+whose(f)))
+	}
+	writeClosing(w, result, options)
+	return nil
+}
+
+func writeClosing(w *bufio.Writer, result *rules.Result, options Options) {
+	p := palette(options.Color)
+	hint := " (-v lists them)"
+	// With no group found, the reasons are all that there is to say.
+	if options.Verbose || result.Summary.Groups == 0 {
+		hint = ""
+		for _, entry := range result.Unchecked {
+			fmt.Fprintf(w, "%s: %s: %s\n",
+				escape.Terminal(position(entry.File, entry.Line, 0)), p.paint(blue, "unchecked"), escape.Terminal(describeUnchecked(entry)))
+		}
+		for _, skipped := range result.Skipped {
+			fmt.Fprintf(w, "%s: %s: %s\n", escape.Terminal(skipped.File), p.paint(blue, "skipped"), escape.Terminal(skipped.Reason))
+		}
+	}
+	style := bold
+	if len(result.Findings)+len(result.Failures) == 0 && result.Summary.Groups > 0 {
+		style = green
+	}
+	fmt.Fprintln(w, p.paint(style, closingLine(result, hint)))
+}
