@@ -9,17 +9,6 @@ import (
 	"github.com/nodefit/nodefit/rules"
 )
 
-func subject(found read.Result) rules.Subject {
-	groups := make([]*nodegroup.Group, len(found.Groups))
-	for i, group := range found.Groups {
-		groups[i] = &group.Group
-	}
-	slices.SortStableFunc(groups, func(a, b *nodegroup.Group) int {
-		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), cmp.Compare(a.At.Start, b.At.Start))
-	})
-	return rules.Subject{Groups: groups, Problems: found.Problems, Gaps: found.Gaps}
-}
-
 // addFiles records which files were read, skipped and unreadable, each once and by name.
 func addFiles(result *rules.Result, found read.Result) {
 	result.Files = found.Files

@@ -72,6 +72,9 @@ func prepare(flags Settings) (*config.Settings, []rules.Rule, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	for i := range team {
+		team[i].Custom = true
+	}
 	all := slices.Concat(rules.Builtin(), policies.Builtin(), team)
 	slices.SortFunc(all, func(a, b rules.Rule) int { return strings.Compare(a.ID, b.ID) })
 	return settings, all, settings.CheckRules(ids(all))
@@ -98,7 +101,7 @@ func judge(ctx context.Context, settings *config.Settings, enabled []rules.Rule,
 	}
 	found := load.Groups(settings.Input(files), load.Request{Paths: paths, Stdin: options.Stdin, Excluded: settings.Excluded})
 
-	result := rules.Run(ctx, enabled, settings.Catalog, subject(found))
+	result := rules.Run(ctx, enabled, settings.Catalog, found.Subject())
 	result.WorkDir, result.Repository = settings.WorkDir, files.Root(settings.WorkDir)
 	addFiles(result, found)
 	return result

@@ -14,6 +14,9 @@ import (
 // Subject is what readers found, and what rules judge.
 type Subject struct {
 	Groups []*nodegroup.Group
+	// Parts are definitions that groups share, such as a node class. A part's
+	// faults are reported once, and not again for each group that uses it.
+	Parts []*nodegroup.Group
 	// Problems and Gaps belong to no group.
 	Problems []nodegroup.Problem
 	Gaps     []nodegroup.Gap
@@ -25,15 +28,17 @@ func Run(ctx context.Context, enabled []Rule, hardware *catalog.Catalog, subject
 	for i := range enabled {
 		byID[enabled[i].ID] = &enabled[i]
 	}
-	namesakes := findNamesakes(subject.Groups)
-	passes := parallel.Map(subject.Groups, func(group *nodegroup.Group) *Pass {
-		pass := &Pass{Context: ctx, Group: group, Catalog: hardware, Namesake: namesakes[group], shared: map[any]any{}}
-		for i := range enabled {
-			pass.check(&enabled[i])
-		}
-		pass.shared = nil
-		return pass
-	})
+	judge := func(groups []*nodegroup.Group, by []Rule) []*Pass {
+		namesakes := findNamesakes(groups)
+		return parallel.Map(groups, func(group *nodegroup.Group) *Pass {
+			pass := &Pass{Context: ctx, Group: group, Catalog: hardware, Namesake: namesakes[group], shared: map[any]any{}}
+			for i := range by {
+				pass.check(&by[i])
+			}
+			pass.shared = nil
+			return pass
+		})
+	}
 
 	info := hardware.Info()
 	result := &Result{
@@ -43,16 +48,19 @@ func Run(ctx context.Context, enabled []Rule, hardware *catalog.Catalog, subject
 	findings, gaps := newFindingSet(byID), newGapSet(byID)
 	findings.add(&nodegroup.Group{}, subject.Problems)
 	gaps.add(&nodegroup.Group{}, subject.Gaps)
+	// A team's policies are written for whole groups.
+	builtin := slices.DeleteFunc(slices.Clone(enabled), func(rule Rule) bool { return rule.Custom })
+	for _, pass := range judge(subject.Parts, builtin) {
+		findings.addShared(pass.Group, pass.allProblems())
+		result.Failures = append(result.Failures, pass.failures...)
+	}
 	distinct := map[[2]string]bool{}
-	for _, pass := range passes {
+	for _, pass := range judge(subject.Groups, enabled) {
 		group := pass.Group
 		distinct[[2]string{group.Scope, group.ID}] = true
 		findings.add(group, pass.allProblems())
 		gaps.add(group, slices.Concat(group.Gaps, pass.gaps))
-		for _, err := range pass.errs {
-			at := Locate(group.At)
-			result.Failures = append(result.Failures, Failure{File: at.File, Line: at.Line, Message: err.Error()})
-		}
+		result.Failures = append(result.Failures, pass.failures...)
 	}
 	result.SetFindings(findings.merged())
 	result.Unchecked = gaps.sorted()

@@ -13,6 +13,8 @@ type findingSet struct {
 	rules  map[string]*Rule
 	order  []*sighting
 	byName map[findingKey]*sighting
+	// shared holds the findings of parts, with no group in their keys.
+	shared map[findingKey]bool
 }
 
 type findingKey struct {
@@ -28,10 +30,28 @@ type sighting struct {
 }
 
 func newFindingSet(rules map[string]*Rule) *findingSet {
-	return &findingSet{rules: rules, byName: map[findingKey]*sighting{}}
+	return &findingSet{rules: rules, byName: map[findingKey]*sighting{}, shared: map[findingKey]bool{}}
+}
+
+// addShared adds the problems of a part, which no group then repeats.
+func (s *findingSet) addShared(part *nodegroup.Group, problems []nodegroup.Problem) {
+	s.record(part, problems)
+	for _, problem := range problems {
+		s.shared[sharedKey(part, problem)] = true
+	}
 }
 
 func (s *findingSet) add(group *nodegroup.Group, problems []nodegroup.Problem) {
+	s.record(group, slices.DeleteFunc(slices.Clone(problems), func(problem nodegroup.Problem) bool {
+		return s.shared[sharedKey(group, problem)]
+	}))
+}
+
+func sharedKey(group *nodegroup.Group, problem nodegroup.Problem) findingKey {
+	return findingKey{rule: problem.Rule, message: problem.Message, at: problem.Origin.At.Or(group.At)}
+}
+
+func (s *findingSet) record(group *nodegroup.Group, problems []nodegroup.Problem) {
 	for _, problem := range problems {
 		rule, enabled := s.rules[problem.Rule]
 		if !enabled {

@@ -20,6 +20,8 @@ type Rule struct {
 	// Explanation is Markdown: what goes wrong, why, and what to do.
 	Explanation string
 	Engine      Engine
+	// Custom marks a team's own policy.
+	Custom bool
 	// Fixable says that some of the rule's findings come with a fix.
 	Fixable bool
 	// Bad has the fault and Good is its correction. Tests run both.
@@ -58,7 +60,7 @@ type Pass struct {
 	rule     *Rule
 	problems []nodegroup.Problem
 	gaps     []nodegroup.Gap
-	errs     []error
+	failures []Failure
 	shared   map[any]any
 }
 
@@ -75,7 +77,10 @@ func (p *Pass) Unchecked(field string, origin nodegroup.Origin) {
 }
 
 // Fail records that the current rule itself went wrong, which ends the run with exit code 2.
-func (p *Pass) Fail(err error) { p.errs = append(p.errs, err) }
+func (p *Pass) Fail(err error) {
+	at := Locate(p.Group.At)
+	p.failures = append(p.failures, Failure{File: at.File, Line: at.Line, Message: err.Error()})
+}
 
 // Shared returns what derive makes of the group, made once for all rules. The
 // type of the result is its key.

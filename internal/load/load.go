@@ -48,6 +48,7 @@ func Groups(in *read.Input, request Request) read.Result {
 	// A reader may follow a named file to a definition that is excluded.
 	excluded := func(at nodegroup.Range) bool { return !at.IsZero() && request.Excluded(at.File.Abs) }
 	result.Groups = slices.DeleteFunc(result.Groups, func(g *read.Group) bool { return excluded(g.At) })
+	result.Parts = slices.DeleteFunc(result.Parts, func(g *read.Group) bool { return excluded(g.At) })
 	result.Problems = slices.DeleteFunc(result.Problems, func(p nodegroup.Problem) bool { return excluded(p.Origin.At) })
 	result.Gaps = slices.DeleteFunc(result.Gaps, func(g nodegroup.Gap) bool { return excluded(g.At) })
 	result.Skipped = slices.DeleteFunc(result.Skipped, func(s read.Skip) bool { return request.Excluded(in.Files.Abs(s.Path)) })

@@ -1,14 +1,17 @@
 package read
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/nodefit/nodefit/internal/parallel"
 	"github.com/nodefit/nodefit/internal/source"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/internal/userdata"
 	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/rules"
 )
 
 // Group is a node group with what only its reader's neighbours need of it.
@@ -38,6 +41,9 @@ const (
 // Result is what readers found.
 type Result struct {
 	Groups []*Group
+	// Parts are definitions that groups share and that are no group themselves,
+	// such as a node class. Each is judged once, whether a group uses it or not.
+	Parts []*Group
 	// Problems and Gaps belong to no group.
 	Problems []nodegroup.Problem
 	Gaps     []nodegroup.Gap
@@ -58,11 +64,28 @@ type Skip struct {
 // Add appends another result.
 func (r *Result) Add(other Result) {
 	r.Groups = append(r.Groups, other.Groups...)
+	r.Parts = append(r.Parts, other.Parts...)
 	r.Problems = append(r.Problems, other.Problems...)
 	r.Gaps = append(r.Gaps, other.Gaps...)
 	r.Skipped = append(r.Skipped, other.Skipped...)
 	r.Failures = append(r.Failures, other.Failures...)
 	r.Files = append(r.Files, other.Files...)
+}
+
+// Subject returns what rules judge, with the groups in the order of their files.
+func (r *Result) Subject() rules.Subject {
+	return rules.Subject{Groups: models(r.Groups), Parts: models(r.Parts), Problems: r.Problems, Gaps: r.Gaps}
+}
+
+func models(groups []*Group) []*nodegroup.Group {
+	all := make([]*nodegroup.Group, len(groups))
+	for i, group := range groups {
+		all[i] = &group.Group
+	}
+	slices.SortStableFunc(all, func(a, b *nodegroup.Group) int {
+		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), cmp.Compare(a.At.Start, b.At.Start))
+	})
+	return all
 }
 
 // Fail records that a file is ours and cannot be read. The shown path serves if err names none.

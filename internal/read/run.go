@@ -3,11 +3,13 @@ package read
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/nodefit/nodefit/internal/parallel"
 	"github.com/nodefit/nodefit/internal/source"
 	"github.com/nodefit/nodefit/internal/userdata"
+	"github.com/nodefit/nodefit/nodegroup"
 )
 
 // Run offers each file to each reader, has them read what they claim, and
@@ -28,10 +30,28 @@ func Run(in *Input, readers []Reader, files []Candidate) Result {
 			all.Add(guard(in.Files.Display(claimed[i][0].Path), func() Result { return reader.Read(in, claimed[i]) }))
 		}
 	}
-	for _, analysis := range parallel.Map(all.Groups, analyzeBoot) {
+	all.Groups, all.Parts = withoutEchoes(all.Groups), withoutEchoes(all.Parts)
+	for _, analysis := range parallel.Map(slices.Concat(all.Groups, all.Parts), analyzeBoot) {
 		all.Add(analysis)
 	}
 	return all
+}
+
+// withoutEchoes drops what was read from a file on its own when another scope,
+// such as a Terraform root that applies the file, has read it with its variables.
+func withoutEchoes(groups []*Group) []*Group {
+	type place struct {
+		file  *nodegroup.File
+		start int
+	}
+	alone := func(g *Group) bool { return g.Scope == g.At.File.Path }
+	applied := map[place]bool{}
+	for _, group := range groups {
+		if !alone(group) {
+			applied[place{group.At.File, group.At.Start}] = true
+		}
+	}
+	return slices.DeleteFunc(groups, func(g *Group) bool { return alone(g) && applied[place{g.At.File, g.At.Start}] })
 }
 
 type offer struct {

@@ -51,11 +51,7 @@ func Read(reader read.Reader, files Files, options read.Options, named ...string
 // Judge runs every built-in rule on what a reader found. Any failure fails the test.
 func Judge(tb testing.TB, found read.Result) *rules.Result {
 	tb.Helper()
-	subject := rules.Subject{Problems: found.Problems, Gaps: found.Gaps}
-	for _, group := range found.Groups {
-		subject.Groups = append(subject.Groups, &group.Group)
-	}
-	result := rules.Run(tb.Context(), slices.Concat(rules.Builtin(), policies.Builtin()), catalog.Embedded(), subject)
+	result := rules.Run(tb.Context(), slices.Concat(rules.Builtin(), policies.Builtin()), catalog.Embedded(), found.Subject())
 	for _, failure := range found.Failures {
 		tb.Errorf("reading failed: %v", failure)
 	}
