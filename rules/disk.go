@@ -1,0 +1,116 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/image"
+)
+
+func rootDeviceName() Rule {
+	return Rule{
+		ID:       ruleid.RootDeviceName,
+		Severity: nodegroup.Warning,
+		Summary:  "The size is set on a device that is not the one that fills up",
+		Explanation: "A block device mapping under another name than the image's adds a second, unused disk, and leaves the real one at its default size. " +
+			"Images and pods live on `/dev/xvda` on Amazon Linux, on `/dev/sda1` on Windows and Ubuntu, " +
+			"and on `/dev/xvdb` on Bottlerocket, whose `/dev/xvda` holds only the read-only OS.\n\n" +
+			"Further volumes beside a sized one are valid, and so are volumes under names that no image boots from, such as `/dev/sdf`.",
+		Bad: terraformGroup(`
+      ami_type = "BOTTLEROCKET_x86_64"
+      block_device_mappings = {
+        data = { device_name = "/dev/xvda", ebs = { volume_size = 100 } }
+      }`),
+		Good: terraformGroup(`
+      ami_type = "BOTTLEROCKET_x86_64"
+      block_device_mappings = {
+        data = { device_name = "/dev/xvdb", ebs = { volume_size = 100 } }
+      }`),
+		Links: []string{
+			"https://github.com/aws/karpenter-provider-aws/issues/6214",
+			"https://github.com/eksctl-io/eksctl/issues/6572",
+		},
+		Check: checkRootDevice,
+	}
+}
+
+// bottlerocketOSGiB is the size that tools give Bottlerocket's OS volume. Restating it enlarges nothing.
+const bottlerocketOSGiB = 4
+
+func checkRootDevice(p *Pass) {
+	items, complete := needItems(p, "volumes", p.Group.Volumes)
+	var volumes []nodegroup.Volume
+	for _, item := range items {
+		if volume, _ := item.Get(); !volume.Size.IsUnset() || volume.Size.IsDefaulted() {
+			_, named := need(p, "volumes", volume.Device)
+			volumes, complete = append(volumes, volume), complete && named
+		}
+	}
+	if !slices.ContainsFunc(volumes, func(v nodegroup.Volume) bool { return v.Size.IsSet() || v.Device.IsSet() }) {
+		return
+	}
+	os := diskLayout(p)
+	data := os.DataDevice()
+	if data == "" {
+		return
+	}
+	dataIsSized := slices.ContainsFunc(volumes, func(v nodegroup.Volume) bool { return nodegroup.Is(v.Device, data) })
+	for _, volume := range volumes {
+		device, _ := volume.Device.Get()
+		switch {
+		case device == data || !isSystemDevice(device):
+		case complete && !dataIsSized && enlarges(p, os, volume):
+			p.Report(describeWrongDevice(p, os, volume))
+		case os == image.Bottlerocket && volume.Root.IsSet() && nodegroup.Is(volume.Root, true):
+			p.Report(nodegroup.Problem{
+				Origin:  volume.Root.Origin,
+				Message: fmt.Sprintf("the size of %s will be taken as the node's storage, but Bottlerocket keeps images and pods on %s", device, data),
+				Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("move %s to the mapping of %s", spelled(volume.Root.Origin, "the mark"), data)},
+			})
+		}
+	}
+}
+
+// diskLayout is the OS whose device names hold. The user's own image may boot
+// from any device, unless it is Bottlerocket.
+func diskLayout(p *Pass) image.OS {
+	if p.Group.Image.IsUnknown() && p.Group.OS.IsSet() && nodegroup.Is(p.Group.OS, image.Bottlerocket) {
+		return image.Bottlerocket
+	}
+	img, _ := need(p, "image", p.Group.Image)
+	return img.OS
+}
+
+// isSystemDevice reports whether a name is that of the main disk on some image, or passes for it.
+func isSystemDevice(device string) bool {
+	return slices.Contains([]string{"xvda", "xvda1", "xvdb", "sda", "sda1", "nvme0n1", "nvme0n1p1"}, strings.TrimPrefix(device, "/dev/"))
+}
+
+func enlarges(p *Pass, os image.OS, volume nodegroup.Volume) bool {
+	if os != image.Bottlerocket || !nodegroup.Is(volume.Device, os.RootDevice()) {
+		return volume.Size.IsSet() || volume.Size.IsDefaulted()
+	}
+	size, _ := need(p, "volumes", volume.Size)
+	return size > bottlerocketOSGiB
+}
+
+func describeWrongDevice(p *Pass, os image.OS, volume nodegroup.Volume) nodegroup.Problem {
+	device, _ := volume.Device.Get()
+	effect := "adds a second disk"
+	if device == os.RootDevice() {
+		effect = "enlarges only the read-only OS volume"
+	}
+	origin := volume.Device.Origin
+	if !volume.Device.IsSet() {
+		origin = volume.Size.Origin
+	}
+	return nodegroup.Problem{
+		Origin:  origin,
+		Message: fmt.Sprintf("a size on %s %s: %s keeps images and pods on %s, which will stay at its default size", device, effect, os, os.DataDevice()),
+		Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("set %s to %q", spelled(volume.Device.Origin, "the device name"), os.DataDevice())},
+		Related: seeAlso(p.Group.Image, "the image is chosen here"),
+	}
+}

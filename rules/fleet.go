@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+// member is one of a group's instance types, and the place that names or selects it.
+type member struct {
+	*catalog.InstanceType
+	source nodegroup.Value[string]
+}
+
+// members are instance types in the order of the group's list, each once.
+type members []member
+
+// fleet is the hardware that a group's nodes may get.
+type fleet struct {
+	members members
+	// strangers are the names for which the catalog has no hardware.
+	strangers []nodegroup.Value[string]
+	// complete says that members are all the types there are.
+	complete bool
+}
+
+// Hardware returns the facts about an instance type of a group's cloud, if there are any.
+func Hardware(hardware *catalog.Catalog, cloud catalog.Cloud, name string) (*catalog.InstanceType, bool) {
+	if cloud == catalog.GCE {
+		t, err := catalog.LookupGCE(name)
+		return t, err == nil
+	}
+	return hardware.Lookup(name)
+}
+
+func findFleet(p *Pass) fleet {
+	names, complete := nodegroup.Items(p.Group.InstanceTypes)
+	f := fleet{members: make(members, 0, len(names))}
+	seen := make(map[string]bool, len(names))
+	for _, item := range names {
+		name, _ := item.Get()
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		if t, ok := Hardware(p.Catalog, p.Group.Cloud, name); ok {
+			f.members = append(f.members, member{t, item})
+		} else {
+			f.strangers = append(f.strangers, item)
+		}
+	}
+	f.complete = complete && len(f.strangers) == 0
+	return f
+}
+
+// needFleet returns the group's hardware, and counts what is unknown of it as unchecked.
+func needFleet(p *Pass) fleet {
+	f := Shared(p, findFleet)
+	if !f.complete {
+		needItems(p, "instanceTypes", p.Group.InstanceTypes)
+		for _, item := range f.strangers {
+			name, _ := item.Get()
+			p.Unchecked("hardware", item.Because("the catalog has no hardware facts for "+name+"; a newer one from `nodefit catalog refresh` may"))
+		}
+	}
+	return f
+}
+
+// atFault returns the types that have a fault. A pool passes over the types
+// that do not suit it, so there the fault counts only when every type has it.
+func atFault(p *Pass, faulty func(*catalog.InstanceType) bool) members {
+	if p.Group.Kind == nodegroup.Pool && survives(p, faulty) {
+		return nil
+	}
+	f := needFleet(p)
+	if p.Group.Kind == nodegroup.Pool && !f.complete {
+		return nil
+	}
+	return f.members.where(faulty)
+}
+
+// survives reports whether some type of the group is known to be free of a fault.
+func survives(p *Pass, faulty func(*catalog.InstanceType) bool) bool {
+	return slices.ContainsFunc(Shared(p, findFleet).members, func(m member) bool { return !faulty(m.InstanceType) })
+}
+
+func (ms members) where(keep func(*catalog.InstanceType) bool) members {
+	var kept members
+	for _, m := range ms {
+		if keep(m.InstanceType) {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+// bySource gathers the types that one place gives, so that each list item, or
+// a selector as a whole, gets one finding.
+func (ms members) bySource() []members {
+	var parts []members
+	index := map[nodegroup.Range]int{}
+	for _, m := range ms {
+		i, ok := index[m.source.At]
+		if !ok {
+			i, index[m.source.At] = len(parts), len(parts)
+			parts = append(parts, nil)
+		}
+		parts[i] = append(parts[i], m)
+	}
+	return parts
+}
+
+// origin is the place that gives the first of the types.
+func (ms members) origin() nodegroup.Origin { return ms[0].source.Origin }
+
+// String names the first few of the types.
+func (ms members) String() string {
+	names := make([]string, len(ms))
+	for i, m := range ms {
+		names[i] = m.Name
+	}
+	return someOf(names)
+}
+
+// with follows the names of the types with the verb that agrees with them.
+func (ms members) with(one, many string) string { return ms.String() + " " + agree(len(ms), one, many) }
+
+// dropHelp says how to take types out of the group.
+func dropHelp(p *Pass, types members) string {
+	if selection := p.Group.Selection; !selection.IsUnset() {
+		return "make " + spelled(selection.Origin, "the selector") + " leave out " + types.String()
+	}
+	if len(types) == len(Shared(p, findFleet).members) {
+		return "choose another instance type"
+	}
+	return "move " + types.String() + " to another group"
+}
+
+// hasGPUOrNeuron reports whether a type has a device that needs a driver and a device plugin.
+func hasGPUOrNeuron(t *catalog.InstanceType) bool { return t.GPU.Present() || t.HasNeuron() }
+
+// devices names the accelerators of some types, such as "NVIDIA GPUs".
+func (ms members) devices() string {
+	var kinds []string
+	for _, m := range ms {
+		kind := "no accelerator"
+		switch {
+		case m.HasNeuron():
+			kind = "Neuron devices"
+		case m.GPU.Present():
+			kind = m.GPU.Manufacturer + " GPUs"
+		}
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return series(kinds, "or")
+}

@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+	"github.com/nodefit/nodefit/selector/image"
+)
+
+// imageFault is a way in which instance types can fail to suit the group's image.
+type imageFault struct {
+	misfits []image.Misfit
+	// onImage and onType say whether an image, or a type, can have the fault at
+	// all. Where one cannot, it does not matter that the other is unknown.
+	onImage func(image.Image) bool
+	onType  func(*catalog.InstanceType) bool
+}
+
+func anyType(*catalog.InstanceType) bool { return true }
+
+// find returns the group's image and the types that have the fault with it.
+func (f imageFault) find(p *Pass) (image.Image, members) {
+	img, known := p.Group.Image.Get()
+	if !known {
+		if p.Group.Image.IsUnknown() && f.mayStrike(p) {
+			p.Unchecked("image", p.Group.Image.Origin)
+		}
+		return img, nil
+	}
+	if !f.onImage(img) {
+		return img, nil
+	}
+	hasFault := func(t *catalog.InstanceType) bool { return slices.Contains(f.misfits, img.Misfit(t)) }
+	// A type that cannot boot is no way out for a pool, whatever the reason.
+	unusable := atFault(p, func(t *catalog.InstanceType) bool {
+		return hasFault(t) || img.Misfit(t) == image.WrongArch || img.Misfit(t) == image.Unsupported
+	})
+	return img, unusable.where(hasFault)
+}
+
+func (f imageFault) mayStrike(p *Pass) bool {
+	return len(atFault(p, f.onType)) > 0 || !Shared(p, findFleet).complete
+}
+
+// reportMisfits reports types that do not suit the image. If none of the
+// group's types does, the setting to change is the image, or the list of types
+// where the image is a default. Otherwise it is each odd type.
+func reportMisfits(p *Pass, types members, describe func(members) nodegroup.Problem) {
+	if len(types) == 0 {
+		return
+	}
+	g := p.Group
+	all := len(types) == len(Shared(p, findFleet).members)
+	if all && (g.Image.IsSet() || !g.InstanceTypes.IsSet()) {
+		problem := describe(types)
+		problem.Origin, problem.Related = g.Image.Origin, seeAlso(types[0].source, "the instance type is chosen here")
+		p.Report(problem)
+		return
+	}
+	parts := []members{types}
+	if !all {
+		parts = types.bySource()
+	}
+	for _, part := range parts {
+		problem := describe(part)
+		problem.Origin, problem.Related = part.origin(), seeAlso(g.Image, "the image is chosen here")
+		p.Report(problem)
+	}
+}
+
+// imageName names the group's image in a message.
+func imageName(p *Pass) string {
+	img, _ := p.Group.Image.Get()
+	name := cmp.Or(img.Name, string(img.OS))
+	if p.Group.Image.IsDefaulted() {
+		return "the default image, " + name + ","
+	}
+	return "the image " + name
+}
+
+// imageHelp names the amiType that suits all the group's types. Where there is
+// none, or the group does not name its image that way, it gives the advice.
+func imageHelp(p *Pass, types members, advice string) string {
+	img, _ := p.Group.Image.Get()
+	if len(types) < len(Shared(p, findFleet).members) {
+		return dropHelp(p, types)
+	}
+	better, found := image.Pick(img.OS, types[0].InstanceType)
+	_, isAMIType := image.ByAMIType(img.Name)
+	suitsAll := len(types.where(func(t *catalog.InstanceType) bool { return better.Misfit(t) != image.Fits })) == 0
+	if !found || !isAMIType || !suitsAll || p.Group.AMIType.Name == "" {
+		return advice
+	}
+	return fmt.Sprintf("set %s to %q", p.Group.AMIType.Name, better.Name)
+}

@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+func instanceTypeNotOffered() Rule {
+	return Rule{
+		ID:       ruleid.InstanceTypeNotOffered,
+		Severity: nodegroup.Note,
+		Summary:  "The instance type is not offered in the region or zone",
+		Explanation: "Not every type is sold in every region, or in every zone of one. Offerings grow, " +
+			"so with the embedded catalog this is a note; with a catalog that you name it is a warning.\n\n" +
+			"AWS shuffles zone names between accounts. Zones are therefore checked by id (`use1-az3`), " +
+			"and by name only with a catalog of your own.",
+		Bad: eksctlGroups(`
+  - name: hpc
+    instanceType: hpc6a.48xlarge`),
+		Good: eksctlGroups(`
+  - name: hpc
+    instanceType: c6a.48xlarge`),
+		Links: []string{"https://docs.aws.amazon.com/ec2/latest/instancetypes/ec2-instance-regions.html"},
+		Check: checkOfferings,
+	}
+}
+
+func checkOfferings(p *Pass) {
+	g := p.Group
+	// A selector takes only what is on offer.
+	if g.Cloud == catalog.GCE || !g.Selection.IsUnset() && g.Kind != nodegroup.Pool {
+		return
+	}
+	lacks := func(place string, t *catalog.InstanceType) bool {
+		return p.Catalog.Offering(t.Name, place) == catalog.NotOffered
+	}
+	region, ok := need(p, "region", g.Region)
+	if ok {
+		types := atFault(p, func(t *catalog.InstanceType) bool { return lacks(region, t) })
+		reportNotOffered(p, types, g.Region)
+	}
+	// A pool launches in whichever of its zones has the type.
+	if g.Kind == nodegroup.Pool {
+		return
+	}
+	zones, _ := nodegroup.Items(g.Zones)
+	for _, item := range zones {
+		zone, _ := item.Get()
+		if place, _ := p.Catalog.Place(zone); place.Kind == catalog.ZoneID || place.Kind == catalog.ZoneName && !usesEmbedded(p) {
+			reportNotOffered(p, atFault(p, func(t *catalog.InstanceType) bool { return lacks(zone, t) && !lacks(region, t) }), item)
+		}
+	}
+}
+
+func usesEmbedded(p *Pass) bool { return p.Catalog.Info().Source == catalog.EmbeddedSource }
+
+func reportNotOffered(p *Pass, types members, place nodegroup.Value[string]) {
+	name, _ := place.Get()
+	for _, part := range types.bySource() {
+		problem := nodegroup.Problem{
+			Severity: nodegroup.Warning,
+			Origin:   part.origin(),
+			Message:  fmt.Sprintf("%s not offered in %s as of %s", part.with("was", "were"), name, p.Catalog.Info().Date),
+			Remedy:   nodegroup.Remedy{Help: "choose a type that is offered there"},
+			Related:  seeAlso(place, "the place is chosen here"),
+		}
+		if usesEmbedded(p) {
+			problem.Severity = nodegroup.Note
+			problem.Help += ", or check against today's offerings with `nodefit catalog refresh`"
+		}
+		p.Report(problem)
+	}
+}
