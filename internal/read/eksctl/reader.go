@@ -1,13 +1,129 @@
-// Package eksctl reads node groups.
+// Package eksctl reads the node groups of eksctl's ClusterConfig files.
+//
+// A document is first loaded as eksctl would load it (load.go), which sets aside
+// what eksctl drops or cannot decode. Each group is then described in the
+// neutral model, topic by topic, along with what eksctl refuses in it.
 package eksctl
 
-import "github.com/nodefit/nodefit/internal/read"
+import (
+	"fmt"
+	"strings"
 
-// Reader is the tool's [read.Reader].
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/yamlsrc"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+const (
+	tool       = "eksctl"
+	apiGroup   = "eksctl.io/"
+	apiVersion = apiGroup + "v1alpha5"
+	configKind = "ClusterConfig"
+)
+
+// Reader is eksctl's [read.Reader].
 type Reader struct{}
 
 // Claims implements [read.Reader].
-func (Reader) Claims(read.Candidate) bool { return false }
+func (Reader) Claims(file read.Candidate) bool {
+	if isJsonnet(file) {
+		return strings.Contains(file.Text(), apiVersion)
+	}
+	return file.MayBeManifest() && read.HasField(file.Text(), "apiVersion", apiGroup)
+}
 
 // Read implements [read.Reader].
-func (Reader) Read(*read.Input, []read.Candidate) read.Result { return read.Result{} }
+func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
+	var result read.Result
+	pinned, err := parseRelease(in.ToolVersions[tool])
+	if err != nil {
+		result.Fail("--tool-version", err)
+		return result
+	}
+
+	var paths []string
+	for _, file := range files {
+		if !isJsonnet(file) {
+			paths = append(paths, file.Path)
+			continue
+		}
+		shown := in.Files.Display(file.Path)
+		result.Skipped = append(result.Skipped, read.Skip{
+			Path:   shown,
+			Reason: fmt.Sprintf("it is an eksctl config in Jsonnet; render it and pipe the result in, as in 'jsonnet %s | nodefit lint -'", shown),
+		})
+	}
+	shared := &run{Input: in, pinned: pinned}
+	result.Add(read.Each(in, paths, shared.readFile))
+	return result
+}
+
+func isJsonnet(file read.Candidate) bool {
+	return file.Ext() == ".jsonnet" || file.Ext() == ".libsonnet"
+}
+
+// run is what the files of one call share.
+type run struct {
+	*read.Input
+	// pinned is the release that the user named, or 0.
+	pinned     release
+	expansions expansions
+}
+
+func (r *run) readFile(path string) read.Result {
+	var result read.Result
+	clusters, ids := ordinals{}, ordinals{}
+	for _, document := range result.Documents(r.Input, path, yamlsrc.Placeholders) {
+		if !isClusterConfig(document, &result) {
+			continue
+		}
+		result.Files = append(result.Files, document.At.File)
+		c := r.newCluster(document, &result)
+		// Two documents for one cluster are alternatives, so they may repeat a group's name.
+		qualifier := clusters.distinct(c.name)
+		for _, list := range []string{selfManagedList, managedList} {
+			for _, group := range c.readGroups(list, qualifier, &result) {
+				group.ID = ids.distinct(group.ID)
+				result.Groups = append(result.Groups, group)
+			}
+		}
+	}
+	return result
+}
+
+// isClusterConfig also accounts for a document that is eksctl's and cannot be read.
+func isClusterConfig(document tree.Setting, result *read.Result) bool {
+	version := document.Get("apiVersion").Scalar()
+	if !strings.HasPrefix(version, apiGroup) {
+		return false
+	}
+	if version != apiVersion {
+		result.Skipped = append(result.Skipped, read.Skip{
+			Path:   document.At.File.Path,
+			Reason: fmt.Sprintf("its apiVersion is %s; eksctl takes only %s, so convert it to that", version, apiVersion),
+		})
+		return false
+	}
+	if kind := document.Get("kind"); kind.Kind() == tree.String && kind.Scalar() != configKind {
+		result.Problems = append(result.Problems, nodegroup.Problem{
+			Rule: ruleid.InvalidFieldValue, Origin: kind.Origin(),
+			Message: fmt.Sprintf("eksctl cannot load a document of kind %q", kind.Scalar()),
+			Remedy:  nodegroup.Remedy{Help: "write kind: " + configKind},
+		})
+	}
+	return true
+}
+
+// ordinals tells repeated names apart.
+type ordinals map[string]int
+
+// distinct returns a name as it is the first time, and then as "name#2", "name#3" and so on.
+func (o ordinals) distinct(name string) string {
+	o[name]++
+	if o[name] == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s#%d", name, o[name])
+}

@@ -1,0 +1,158 @@
+package eksctl
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+// group is a node group that is being read.
+type group struct {
+	*read.Group
+	cluster *cluster
+	// spec is the group's settings as eksctl loads them.
+	spec    tree.Setting
+	managed bool
+	// template is launchTemplate, which only a managed group has.
+	template tree.Setting
+	family   nodegroup.Value[family]
+}
+
+func (c *cluster) loadGroup(written tree.Setting) *group {
+	g := &group{cluster: c, managed: written.Name == managedList, Group: &read.Group{
+		Resource:   written.Name,
+		Definition: map[read.Role]tree.Setting{read.Self: written, read.Cluster: c.written},
+	}}
+	g.Kind = nodegroup.SelfManaged
+	want := selfManagedShape
+	if g.managed {
+		g.Kind, want = nodegroup.Managed, managedShape
+	}
+	g.spec = loader{report: g.Report}.load(written, shapes()[want])
+	if g.managed {
+		g.template = g.spec.Get("launchTemplate")
+	}
+	return g
+}
+
+// describe fills in the model. The order matters: the types depend on the zones
+// and the family, and the image and the interfaces on the types.
+func (g *group) describe(qualifier string) {
+	g.Tool, g.Cloud, g.Editable = tool, catalog.AWS, true
+	g.At, g.Scope = g.spec.Head(), g.spec.At.File.Path
+	g.KubernetesVersion, g.Region, g.PodNetwork = g.cluster.version, g.cluster.region, g.cluster.podNetwork
+
+	g.readName(qualifier)
+	g.readSizes()
+	g.readFamily()
+	g.readZones()
+	g.readInstanceTypes()
+	g.readCapacity()
+	g.readImage()
+	g.readVolumes()
+	g.readEFA()
+	g.readLabels()
+	g.readTaints()
+	g.readBoot()
+	g.readLaunchTemplate()
+	g.checkSettings()
+}
+
+func (g *group) readName(qualifier string) {
+	name := g.spec.Get("name")
+	g.Name = cmp.Or(spelled(name), "(unnamed)")
+	g.ID = g.cluster.name + "/" + g.Name
+	g.UniqueName = nodegroup.Convert(text(name), func(name string) string { return qualifier + "/" + name })
+
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-"
+	switch {
+	case absent(name):
+		g.fault(ruleid.MissingField, name, "eksctl refuses a group without a name", "add name")
+	case !g.managed && g.since(namesValidated) && strings.Trim(name.Scalar(), allowed) != "":
+		g.fault(ruleid.InvalidFieldValue, name, fmt.Sprintf("eksctl refuses the name %q", g.Name), "use only letters, digits and hyphens")
+	}
+}
+
+func (g *group) readSizes() {
+	const defaultNodes = 2
+	desired := g.spec.Get("desiredCapacity").Int()
+	g.MinSize = orFrom(g.spec.Get("minSize").Int(), desired).Or(defaultNodes, "eksctl's default")
+	g.MaxSize = orFrom(orFrom(g.spec.Get("maxSize").Int(), desired), g.MinSize)
+	g.DesiredSize = orFrom(desired, g.MinSize)
+	if g.managed && g.MaxSize.IsDefaulted() {
+		g.MaxSize = nodegroup.Convert(g.MaxSize, func(size int) int { return max(size, 1) })
+	}
+}
+
+// orFrom gives a size that has no value that of another, as eksctl does.
+func orFrom(size, other nodegroup.Value[int]) nodegroup.Value[int] {
+	if !size.IsUnset() || size.IsDefaulted() {
+		return size
+	}
+	if value, ok := other.Get(); ok {
+		return size.Or(value, "eksctl takes it from "+other.Name)
+	}
+	if other.IsUnknown() {
+		return nodegroup.Maybe[int](size.Because(other.Why))
+	}
+	return size
+}
+
+// since reports whether the eksctl in use has a behaviour.
+func (g *group) since(first release) bool { return g.cluster.release >= first }
+
+func (g *group) fault(rule string, s tree.Setting, message, help string) {
+	g.Report(nodegroup.Problem{Rule: rule, Origin: s.Origin(), Message: message, Remedy: nodegroup.Remedy{Help: help}})
+}
+
+// refuse reports a setting that eksctl rejects in the given circumstance, such as "on Windows".
+func (g *group) refuse(s tree.Setting, circumstance, help string) {
+	g.fault(ruleid.SettingRefused, s, fmt.Sprintf("eksctl refuses %s %s", s.Name, circumstance), help)
+}
+
+// ignore reports a setting that eksctl accepts and never applies.
+func (g *group) ignore(s tree.Setting, circumstance, help string) {
+	g.fault(ruleid.SettingIgnored, s, fmt.Sprintf("eksctl silently drops %s %s", s.Name, circumstance), help)
+}
+
+// exclusive reports the second of two settings that eksctl refuses together.
+func (g *group) exclusive(first, second tree.Setting) {
+	if given(first) && given(second) {
+		g.refuse(second, "beside "+first.Name, "keep one of the two")
+	}
+}
+
+// Each of these holds only for certain: an unknown setting may be neither given nor absent.
+
+func given(s tree.Setting) bool  { return s.Flag().IsSet() }
+func absent(s tree.Setting) bool { return s.Flag().IsUnset() }
+func on(s tree.Setting) bool     { return nodegroup.Is(s.Bool(), true) }
+func off(s tree.Setting) bool    { return nodegroup.Is(s.Bool(), false) }
+func notOn(s tree.Setting) bool  { return s.IsUnset() || off(s) }
+
+func nonZero(s tree.Setting) bool {
+	number, ok := s.Int().Get()
+	return ok && number != 0
+}
+
+// text reads a string. To eksctl an empty one is none.
+func text(s tree.Setting) nodegroup.Value[string] {
+	if absent(s) {
+		return nodegroup.Unset[string](s.Origin())
+	}
+	return s.Str()
+}
+
+// count returns the number of items that a list surely has.
+func count(list tree.Setting) int {
+	if list.Kind() != tree.List {
+		return 0
+	}
+	return len(list.Node.Entries)
+}

@@ -1,0 +1,211 @@
+package eksctl
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+	"github.com/nodefit/nodefit/selector/image"
+)
+
+// resolvesImage reports whether ami is one of the words that ask for the stock image.
+func resolvesImage(ami tree.Setting) bool {
+	return slices.Contains([]string{"auto", "auto-ssm", "static"}, ami.Scalar())
+}
+
+func (g *group) readImage() {
+	ami := g.spec.Get("ami")
+	g.OS = nodegroup.Convert(g.family, func(f family) image.OS { return f.os })
+	g.ImageID = nodegroup.Unset[string](ami.Origin())
+	if g.managed {
+		g.ImageRelease = text(g.spec.Get("releaseVersion"))
+	}
+
+	switch {
+	case !g.template.IsUnset():
+		hidden := g.hiddenByTemplate()
+		g.Image, g.ImageID, g.OS = nodegroup.Maybe[image.Image](hidden), nodegroup.Maybe[string](hidden), nodegroup.Maybe[image.OS](hidden)
+	case !absent(ami) && !resolvesImage(ami):
+		g.ImageID = ami.Str()
+		g.Image = nodegroup.Maybe[image.Image](ami.Origin().Because("an image id does not tell what is in the image"))
+	default:
+		g.Image = nodegroup.Convert(g.family, g.stockImage)
+		if img, ok := g.Image.Get(); ok && g.managed {
+			if _, isAMIType := image.ByAMIType(img.Name); isAMIType {
+				g.AMIType = nodegroup.Defaulted(img.Name, g.family.Because("eksctl derives it from amiFamily and the instance type"))
+			}
+		}
+	}
+	g.checkAMI(ami)
+	g.checkAccelerator()
+}
+
+// stockImage returns the family's image for the one type that decides for the group.
+func (g *group) stockImage(f family) image.Image {
+	types, complete := g.hardware()
+	deciding := g.decidingType(types)
+	var img image.Image
+	switch {
+	case f.os == image.Windows:
+		img = f.imageFor(nil)
+	case len(types) == 0 || !complete:
+		img = image.Image{Name: f.name, OS: f.os}
+	case g.inTypeTable(deciding):
+		img = withoutMixFaults(f.imageFor(deciding), types)
+	default:
+		img = f.imageFor(nil)
+		help := fmt.Sprintf("eksctl has no data on bare-metal types and gives them the plain x86 image; name an image with ami, or list a virtual %s size first", deciding.Family())
+		g.Advise(ruleid.AMIArchMismatch, nodegroup.Remedy{Help: help})
+		g.Advise(ruleid.GPUNeedsAcceleratedAMI, nodegroup.Remedy{Help: help})
+	}
+	if f.os == image.Ubuntu {
+		img.Drivers = image.NoDrivers
+	}
+	img.Oldest, img.Newest = f.oldest, f.newest
+	return img
+}
+
+// hardware returns the group's types that the catalog knows, and whether they are all.
+func (g *group) hardware() (types []*catalog.InstanceType, complete bool) {
+	names, complete := nodegroup.Items(g.InstanceTypes)
+	for _, item := range names {
+		name, _ := item.Get()
+		if t, ok := g.cluster.Catalog.Lookup(name); ok {
+			types = append(types, t)
+		}
+	}
+	return types, complete && len(types) == len(names)
+}
+
+// decidingType is the first NVIDIA or Neuron type, else the first, else nil.
+func (g *group) decidingType(types []*catalog.InstanceType) *catalog.InstanceType {
+	if len(types) == 0 {
+		return nil
+	}
+	i := slices.IndexFunc(types, func(t *catalog.InstanceType) bool { return needsDriver(t) && g.inTypeTable(t) })
+	return types[max(i, 0)]
+}
+
+func (g *group) inTypeTable(t *catalog.InstanceType) bool {
+	return !t.BareMetal || !g.since(noMetalInTypeTable)
+}
+
+// needsDriver is eksctl's idea of a GPU type, which leaves out AMD's.
+func needsDriver(t *catalog.InstanceType) bool { return t.HasNVIDIA() || t.HasNeuron() }
+
+// imageFor returns the family's image for a type, or else the plain one of its
+// architecture. A nil type gets the plain x86 image.
+func (f family) imageFor(t *catalog.InstanceType) image.Image {
+	arch := catalog.AMD64
+	if t != nil && t.Arch() == catalog.ARM64 {
+		arch = catalog.ARM64
+	}
+	best := image.Image{Name: f.name, OS: f.os, Arch: arch, Drivers: image.NoDrivers}
+	for _, name := range image.AMITypes() {
+		if !f.has(name) {
+			continue
+		}
+		switch img, _ := image.ByAMIType(name); {
+		case img.Arch != arch:
+		case !img.Accelerated:
+			best = img
+		case t != nil && needsDriver(t) && img.Misfit(t) == image.Fits:
+			return img
+		}
+	}
+	return best
+}
+
+// withoutMixFaults leaves unstated what only some of the types contradict. The
+// user never chose that variant: the fault is the mix, which has rules of its own.
+func withoutMixFaults(img image.Image, types []*catalog.InstanceType) image.Image {
+	if slices.ContainsFunc(types, func(t *catalog.InstanceType) bool { return t.Arch() != img.Arch }) {
+		img.Arch = ""
+	}
+	if slices.ContainsFunc(types, func(t *catalog.InstanceType) bool {
+		misfit := img.Misfit(t)
+		return misfit == image.NoAccelerator || misfit == image.WrongAccelerator
+	}) {
+		img.Drivers, img.Accelerated = image.DriversUnstated, false
+	}
+	return img
+}
+
+func (g *group) checkAMI(ami tree.Setting) {
+	f, _ := g.family.Get()
+	if f.os == image.AL2 && f.newest != 0 && g.cluster.minor > f.newest && g.Image.IsUnknown() && (!g.managed || absent(ami)) && g.since(al2023ForNewGroups) {
+		g.fault(ruleid.AMIUnsupportedVersion, g.spec.Get("amiFamily"),
+			fmt.Sprintf("eksctl refuses amiFamily %s after Kubernetes 1.%d, whatever the image", f.name, f.newest), "write AmazonLinux2023")
+	}
+	if !given(ami) || !g.template.IsUnset() {
+		return
+	}
+
+	isID := strings.HasPrefix(ami.Scalar(), "ami-")
+	switch {
+	case resolvesImage(ami) && g.managed:
+		g.refuse(ami, "with the value "+ami.Scalar()+" on a managed group", "remove it: the stock image is the default")
+		return
+	case ami.Kind() == tree.String && !isID && (!resolvesImage(ami) || ami.Scalar() == "static" && g.since(customImageNeedsFamily)):
+		g.fault(ruleid.InvalidFieldValue, ami, fmt.Sprintf("eksctl refuses ami %q, which is not an image id", ami.Scalar()),
+			"write an id such as ami-0123456789abcdef0, or remove ami and choose the image with amiFamily")
+		return
+	}
+	if absent(g.spec.Get("amiFamily")) && g.since(customImageNeedsFamily) {
+		g.fault(ruleid.MissingField, ami, "eksctl refuses ami without amiFamily, from which it learns how to bootstrap the image",
+			"add the amiFamily that the image is built on, such as AmazonLinux2023")
+	}
+	if !g.managed {
+		return
+	}
+	if g.runs(image.Windows) {
+		g.refuse(ami, "on a managed Windows group", "move the group to nodeGroups, or remove ami")
+	}
+	if maxPods := g.spec.Get("maxPodsPerNode"); nonZero(maxPods) {
+		g.refuse(maxPods, "beside ami on a managed group", "give kubelet its limit in the bootstrap settings instead")
+	}
+	if ssm := g.spec.Get("ssh", "enableSsm"); on(ssm) {
+		g.refuse(ssm, "beside ami on a managed group", "remove it, and install the agent in the image")
+	}
+	if pin := g.spec.Get("releaseVersion"); given(pin) {
+		g.refuse(pin, "beside ami", "remove it: the image id fixes the release")
+	}
+}
+
+// checkAccelerator adds what eksctl does about a type whose accelerator the family cannot drive.
+func (g *group) checkAccelerator() {
+	types, _ := g.hardware()
+	deciding := g.decidingType(types)
+	if deciding == nil || !needsDriver(deciding) || !g.inTypeTable(deciding) {
+		return
+	}
+	// Validation comes before a selector is expanded.
+	named := !g.Selection.IsSet()
+	switch {
+	case named && deciding.HasNeuron() && g.runs(image.Windows, image.Ubuntu) && g.Image.IsUnknown():
+		g.refuse(g.spec.Get("amiFamily"), fmt.Sprintf("%s with the Neuron type %s, whatever the image", g.familyName(), deciding.Name), "write AmazonLinux2023 or Bottlerocket")
+	case g.runs(image.Ubuntu):
+		g.Advise(ruleid.GPUNeedsAcceleratedAMI, nodegroup.Remedy{Help: cmp.Or(
+			g.Remedies[ruleid.MixedAccelerators].Help,
+			"write amiFamily: AmazonLinux2023 or Bottlerocket, for which eksctl picks the image with the driver, or install the driver yourself",
+		)})
+		if named && deciding.HasNeuron() {
+			g.Refuses(ruleid.GPUNeedsAcceleratedAMI, "eksctl refuses the group")
+		}
+	case g.runs(image.AL2) && deciding.Arch() == catalog.ARM64:
+		g.Advise(ruleid.GPUNeedsAcceleratedAMI, nodegroup.Remedy{Help: "write amiFamily: AmazonLinux2023 or Bottlerocket, which have an Arm image with the driver"})
+		if named && !g.managed && g.since(armGPUNeedsImage) {
+			g.Refuses(ruleid.GPUNeedsAcceleratedAMI, "eksctl refuses the group")
+		}
+	case !g.runs(image.Windows):
+	case g.managed && g.since(managedWindows) && !g.since(managedWindowsKeepsImage) && (deciding.HasNVIDIA() || !named):
+		g.Refuses(ruleid.WindowsGPUInstance, fmt.Sprintf("eksctl before %s then leaves out the image type, and the group gets Linux nodes", managedWindowsKeepsImage))
+	case named && !g.managed && g.since(windowsGPURefused) && !g.since(windowsGPUAllowed):
+		g.Refuses(ruleid.WindowsGPUInstance, fmt.Sprintf("eksctl before %s refuses the group", windowsGPUAllowed))
+	}
+}

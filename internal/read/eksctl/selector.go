@@ -1,0 +1,224 @@
+package eksctl
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector"
+	"github.com/nodefit/nodefit/selector/catalog"
+	"github.com/nodefit/nodefit/selector/image"
+)
+
+// maxSelectedTypes is the most that eksctl lets a selector match. It never truncates.
+const maxSelectedTypes = 40
+
+// selectorIsSet reports whether an instanceSelector may, and whether it surely
+// does, ask for something. An empty one is none.
+func selectorIsSet(s tree.Setting) (may, surely bool) {
+	surely = nonZero(s.Get("vCPUs")) || given(s.Get("memory")) || given(s.Get("cpuArchitecture")) ||
+		slices.ContainsFunc([]string{"gpus", "neuron_devices", "allow", "deny"}, func(key string) bool { return s.Get(key).IsSet() })
+	_, hidden := unknownTerm(s)
+	return surely || hidden, surely
+}
+
+func unknownTerm(s tree.Setting) (tree.Setting, bool) {
+	for _, key := range shapes()[selectorShape].keys {
+		if term := s.Get(key); term.Kind() == tree.Unknown {
+			return term, true
+		}
+	}
+	return tree.Setting{}, false
+}
+
+// readQuery returns the selector's query, or why the files do not give one.
+func (g *group) readQuery(s tree.Setting) (q query, why string) {
+	number := func(key string, fallback int) int {
+		term := s.Get(key)
+		value, ok := term.Int().Or(fallback, "").Get()
+		if !ok || term.IsSet() && value < 0 {
+			why = key + " is not a count"
+		}
+		return value
+	}
+	invalid := func(term tree.Setting, err error, help string) {
+		why = term.Name + " is not valid; correct it first"
+		g.fault(ruleid.InvalidFieldValue, term, fmt.Sprintf("eksctl refuses %s: %v", term.Name, err), help)
+	}
+	expression := func(term tree.Setting) pattern {
+		if _, err := regexp.Compile(term.Scalar()); err != nil {
+			invalid(term, err, `write a Go regular expression, such as "^(c|m)[5-7]"`)
+		}
+		return pattern{source: term.Scalar(), set: term.IsSet()}
+	}
+
+	q = query{
+		vCPUs: number("vCPUs", 0), gpus: number("gpus", anyCount), neuronDevices: number("neuron_devices", anyCount),
+		arch:  catalog.Arch(cmp.Or(s.Get("cpuArchitecture").Scalar(), string(catalog.AMD64))),
+		allow: expression(s.Get("allow")), deny: expression(s.Get("deny")),
+		// An old Kubernetes version alone is too little to blame the file for types that came out later.
+		sparesSlices: g.cluster.pinned != 0 && !g.since(zeroGPUsDropsAll),
+	}
+	if q.arch == "amd64" {
+		q.arch = catalog.AMD64
+	}
+	if memory := s.Get("memory"); memory.Scalar() != "" {
+		var err error
+		if q.memoryMiB, err = selector.ParseSize(memory.Scalar()); err != nil {
+			invalid(memory, err, "write one exact size, such as 16GiB")
+		}
+	}
+	if term, ok := unknownTerm(s); ok {
+		why = term.Node.Why
+	}
+
+	q.region, _ = g.Region.Get()
+	zones := g.spec.Get("availabilityZones")
+	if absent(zones) {
+		zones = g.cluster.config.Get("availabilityZones")
+	}
+	q.zones = strings.Join(knownNames(zones.Strings()), ",")
+	return q, why
+}
+
+func (g *group) expansionOf(q query) expansion { return g.cluster.expansions.of(g.cluster.Catalog, q) }
+
+// expandSelector gives the group the types that it gets whatever its zones turn out to be.
+func (g *group) expandSelector(s tree.Setting) {
+	origin := s.Origin()
+	q, why := g.readQuery(s)
+	if why != "" {
+		g.Selection = nodegroup.Maybe[nodegroup.Selection](origin.Because(why))
+		g.InstanceTypes = nodegroup.Maybe[[]nodegroup.Value[string]](origin.Because(why))
+		return
+	}
+
+	matched := g.expansionOf(q)
+	g.Selection = nodegroup.Known(matched.selection, origin)
+	items := make([]nodegroup.Value[string], len(matched.sure))
+	for i, t := range matched.sure {
+		items[i] = nodegroup.Known(t.Name, origin)
+	}
+	if doubt := matched.doubt(); doubt != "" {
+		items = append(items, nodegroup.Maybe[string](origin.Because(doubt)))
+	}
+	g.InstanceTypes = nodegroup.Known(items, origin)
+
+	narrow := "narrow the selector with " + q.narrowingKeys()
+	if len(matched.sure) > maxSelectedTypes {
+		g.Report(nodegroup.Problem{
+			Rule: ruleid.TooManyInstanceTypes, Severity: nodegroup.Error, Origin: origin,
+			Message: fmt.Sprintf("instanceSelector matches at least %d types in %s, and eksctl refuses more than %d", len(matched.sure), q.region, maxSelectedTypes),
+			Remedy:  nodegroup.Remedy{Help: narrow},
+		})
+	}
+	g.Advise(ruleid.TooManyInstanceTypes, nodegroup.Remedy{Help: narrow})
+	g.Advise(ruleid.SelectorNoMatch, nodegroup.Remedy{Help: "eksctl takes vCPUs, memory and gpus as exact values, and x86_64 unless cpuArchitecture says otherwise; 'nodefit select' shows what exists"})
+	if slices.ContainsFunc(matched.possible, hasAccelerator) {
+		g.adviseOnAccelerators(s, q, matched)
+	}
+}
+
+// hasAccelerator also counts the GPUs that eksctl does not.
+func hasAccelerator(t *catalog.InstanceType) bool { return t.GPU.Present() || t.HasNeuron() }
+
+// doubt says why the sure types are not enough to judge the group by, or is ""
+// where the others would change no verdict.
+func (e expansion) doubt() string {
+	switch {
+	case len(e.sure) == len(e.possible):
+		return ""
+	case !e.placed:
+		return "what instanceSelector matches depends on the region, for which there is no data; pass --region, or refresh the catalog"
+	case len(e.sure) < 2,
+		len(e.sure) <= maxSelectedTypes && len(e.possible) > maxSelectedTypes,
+		slices.ContainsFunc(e.possible, hasAccelerator) && !slices.ContainsFunc(e.sure, hasAccelerator):
+		return fmt.Sprintf("instanceSelector matches from %d to %d types, depending on the zones; 'eksctl create nodegroup --dry-run' lists them", len(e.sure), len(e.possible))
+	}
+	return ""
+}
+
+func (q query) narrowingKeys() string {
+	switch {
+	case q.vCPUs == 0:
+		return "vCPUs or allow"
+	case q.memoryMiB == 0:
+		return "memory or allow"
+	}
+	return "allow or deny"
+}
+
+// adviseOnAccelerators says how to keep accelerated types out of a selector that matches some.
+func (g *group) adviseOnAccelerators(s tree.Setting, q query, matched expansion) {
+	plain := q
+	plain.gpus = 0
+	rest := g.expansionOf(plain)
+
+	var remedy nodegroup.Remedy
+	switch {
+	case q.gpus > 0 || len(rest.possible) == 0:
+		return // the selector is after them
+	case slices.ContainsFunc(rest.possible, hasAccelerator):
+		remedy.Help = fmt.Sprintf(`add deny: "^(g|p|dl|inf|trn)" to instanceSelector; before eksctl %s, gpus: 0 leaves some accelerated types in`, zeroGPUsDropsAll)
+	default:
+		remedy = nodegroup.Remedy{Help: "add gpus: 0 to instanceSelector", Fix: g.addZeroGPUs(s)}
+	}
+	if len(rest.sure) > maxSelectedTypes {
+		remedy.Help += fmt.Sprintf(", and %s too: at least %d types would remain, and eksctl accepts %d", q.narrowingKeys(), len(rest.sure), maxSelectedTypes)
+	}
+	// Elsewhere the GPUs may be what the author wants, so only Windows gets the edit.
+	g.Advise(ruleid.MixedAccelerators, nodegroup.Remedy{Help: remedy.Help})
+	g.Advise(ruleid.WindowsGPUInstance, remedy)
+
+	if !matched.placed && g.runs(image.Windows) && absent(g.spec.Get("ami")) && g.template.IsUnset() {
+		g.warnOfGPUsAnywhere(s, matched, remedy)
+	}
+}
+
+// warnOfGPUsAnywhere covers a Windows selector whose region is not known, if it
+// matches a GPU type that most regions offer.
+func (g *group) warnOfGPUsAnywhere(s tree.Setting, matched expansion, remedy nodegroup.Remedy) {
+	hardware := g.cluster.Catalog
+	regions := hardware.Regions()
+	for _, t := range matched.possible {
+		if !hasAccelerator(t) {
+			continue
+		}
+		offering := slices.DeleteFunc(slices.Clone(regions), func(region string) bool { return hardware.Offering(t.Name, region) != catalog.Offered })
+		if 2*len(offering) > len(regions) {
+			g.Report(nodegroup.Problem{
+				Rule: ruleid.WindowsGPUInstance, Severity: nodegroup.Warning, Origin: s.Origin(), Remedy: remedy,
+				Message: fmt.Sprintf("in most regions instanceSelector also matches GPU types such as %s, for which the Windows image has no driver", t.Name),
+			})
+			return
+		}
+	}
+}
+
+// checkListAgainstSelector applies eksctl's rule that a list beside a selector equals its expansion.
+func (g *group) checkListAgainstSelector(list, s tree.Setting) {
+	q, why := g.readQuery(s)
+	if _, complete := nodegroup.Items(g.InstanceTypes); why != "" || !complete {
+		return
+	}
+	const help = "keep one of the two: the list must be exactly what the selector matches on the day"
+	listed, _ := g.hardware()
+	matching := selector.Select(slices.Values(listed), q.filters()...)
+	for _, t := range listed {
+		if !slices.Contains(matching, t) {
+			g.refuse(list, fmt.Sprintf("beside an instanceSelector that does not match %s", t.Name), help)
+			return
+		}
+	}
+	for _, t := range g.expansionOf(q).sure {
+		if !slices.Contains(listed, t) {
+			g.refuse(list, fmt.Sprintf("beside an instanceSelector that also matches %s", t.Name), help)
+			return
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package eksctl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+const (
+	defaultType = "m5.large"
+	// mixedType is the instanceType of a self-managed group whose types are listed or selected.
+	mixedType = "mixed"
+	// maxDistributedTypes limits the types that instancesDistribution names.
+	maxDistributedTypes = 20
+)
+
+// typeList is the setting in which the group lists several types.
+func (g *group) typeList() tree.Setting {
+	if g.managed {
+		return g.spec.Get("instanceTypes")
+	}
+	return g.spec.Get("instancesDistribution", "instanceTypes")
+}
+
+func (g *group) readInstanceTypes() {
+	single, list, selector := g.spec.Get("instanceType"), g.typeList(), g.spec.Get("instanceSelector")
+	isMixed := !g.managed && single.Scalar() == mixedType
+	selects, surely := selectorIsSet(selector)
+
+	switch {
+	case !absent(list):
+		g.InstanceTypes = list.Strings()
+		if surely {
+			g.checkListAgainstSelector(list, selector)
+		}
+	case selects:
+		g.expandSelector(selector)
+	case !absent(single) && !isMixed:
+		g.InstanceTypes = nodegroup.One(single.Str())
+	case !g.template.IsUnset():
+		g.InstanceTypes = nodegroup.Maybe[[]nodegroup.Value[string]](g.hiddenByTemplate())
+	case g.onOutposts():
+		g.InstanceTypes = nodegroup.Maybe[[]nodegroup.Value[string]](single.Origin().Because("eksctl picks the smallest type that the Outpost has; set instanceType"))
+	default:
+		g.InstanceTypes = nodegroup.One(nodegroup.Defaulted(defaultType, single.Origin().Because("eksctl's default")))
+	}
+
+	help := "remove instanceType"
+	switch {
+	case !given(single) || isMixed || !g.managed && single.Kind() == tree.Unknown:
+	case surely:
+		g.refuse(single, "beside instanceSelector", help)
+	case given(list):
+		g.refuse(single, "beside instanceTypes", help+", and add its type to the list")
+	}
+	if !g.managed && !selects {
+		g.checkDistributedTypes(single, list)
+	}
+	if surely && !g.managed && g.onOutposts() {
+		g.refuse(selector, "on Outposts", "write instanceType")
+	}
+}
+
+func (g *group) checkDistributedTypes(single, list tree.Setting) {
+	distribution := g.spec.Get("instancesDistribution")
+	switch names := knownNames(list.Strings()); {
+	case distribution.IsSet() && absent(list):
+		g.fault(ruleid.MissingField, distribution, "eksctl refuses instancesDistribution without instanceTypes", "list the types in it, or add an instanceSelector")
+	case single.Scalar() == mixedType && distribution.IsUnset():
+		g.fault(ruleid.MissingField, single, "instanceType: mixed names no type, so the group cannot be created", "add instancesDistribution.instanceTypes, or name a type")
+	case len(names) > maxDistributedTypes:
+		g.Report(nodegroup.Problem{
+			Rule: ruleid.TooManyInstanceTypes, Severity: nodegroup.Error, Origin: list.Origin(),
+			Message: fmt.Sprintf("instanceTypes has %d different types, and eksctl refuses more than %d in instancesDistribution", len(names), maxDistributedTypes),
+			Remedy:  nodegroup.Remedy{Help: "shorten the list, or split the group"},
+		})
+	}
+}
+
+// knownNames returns the known items of a list, sorted and each once.
+func knownNames(list nodegroup.List[string]) []string {
+	items, _ := nodegroup.Items(list)
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i], _ = item.Get()
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (g *group) readCapacity() {
+	market := g.spec.Get("instanceMarketOptions", "marketType")
+	switch {
+	case !absent(market):
+		g.Capacity = nodegroup.Convert(market.Str(), func(string) nodegroup.Capacity { return nodegroup.CapacityBlock })
+	case g.managed:
+		g.Capacity = nodegroup.Convert(g.spec.Get("spot").Bool(), spotIf)
+	default:
+		share := g.spec.Get("instancesDistribution", "onDemandPercentageAboveBaseCapacity").Int()
+		g.Capacity = nodegroup.Convert(share, func(percent int) nodegroup.Capacity { return spotIf(percent < 100) })
+	}
+	g.Capacity = g.Capacity.Or(nodegroup.OnDemand, "eksctl's default")
+
+	if nodegroup.Is(g.Capacity, nodegroup.CapacityBlock) && g.managed && count(g.typeList()) > 1 {
+		g.refuse(g.typeList(), "with several types for a capacity block", "name the one type of the reservation")
+	}
+	if !g.managed {
+		g.checkCPUCredits()
+	}
+}
+
+func spotIf(spot bool) nodegroup.Capacity {
+	if spot {
+		return nodegroup.Spot
+	}
+	return nodegroup.OnDemand
+}
+
+func (g *group) checkCPUCredits() {
+	credits := g.spec.Get("cpuCredits")
+	if !credits.IsSet() {
+		return
+	}
+	if written := strings.ToLower(credits.Scalar()); written != "standard" && written != "unlimited" {
+		g.oneOf(credits, "standard", "unlimited")
+	}
+	_, complete := nodegroup.Items(g.InstanceTypes)
+	burstable := slices.ContainsFunc(knownNames(g.InstanceTypes), func(name string) bool { return strings.HasPrefix(name, "t") })
+	if g.Selection.IsSet() || complete && !burstable {
+		g.refuse(credits, "unless the group names a burstable (t) type", "remove it, or name such a type")
+	}
+}
+
+func (g *group) onOutposts() bool {
+	return given(g.spec.Get("outpostARN")) || given(g.cluster.config.Get("outpost", "controlPlaneOutpostARN"))
+}

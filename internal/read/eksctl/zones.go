@@ -1,0 +1,150 @@
+package eksctl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// subnets is vpc.subnets.
+type subnets struct {
+	// byName finds a subnet by its key or its id.
+	byName map[string]subnet
+	// The zones of each kind of subnet, each once. A list is unset where the file has none.
+	public, private nodegroup.List[string]
+}
+
+type subnet struct {
+	zone    nodegroup.Value[string]
+	private bool
+}
+
+func readSubnets(section tree.Setting) subnets {
+	all := subnets{byName: map[string]subnet{}}
+	read := func(mapping tree.Setting) nodegroup.List[string] {
+		seen := map[string]bool{}
+		return tree.ListOf(mapping, func(entry tree.Setting) nodegroup.Value[string] {
+			found := subnet{zone: zoneOf(entry), private: mapping.Name == "private"}
+			all.byName[entry.Name], all.byName[spelled(entry.Get("id"))] = found, found
+			zone, known := found.zone.Get()
+			if known && seen[zone] {
+				return nodegroup.Unset[string](entry.Origin())
+			}
+			seen[zone] = true
+			return found.zone
+		})
+	}
+	// A name that is in both stands for the public subnet.
+	all.private = read(section.Get("private"))
+	all.public = read(section.Get("public"))
+	delete(all.byName, "")
+	return all
+}
+
+// zoneOf reads a subnet's az, or else its key if that is shaped like a zone's name.
+func zoneOf(entry tree.Setting) nodegroup.Value[string] {
+	if az := entry.Get("az"); !absent(az) {
+		return az.Str()
+	}
+	if parts := strings.Split(entry.Name, "-"); len(parts) >= 3 && len(parts[0]) == 2 {
+		if last := parts[len(parts)-1]; len(last) == 2 && '1' <= last[0] && last[0] <= '9' && 'a' <= last[1] && last[1] <= 'z' {
+			return entry.Key()
+		}
+	}
+	return nodegroup.Unknown[string](entry.Origin().Because("the subnet " + entry.Name + " has no az; add it under vpc.subnets"))
+}
+
+// pinned returns the setting by which the group chooses its zones, if it has one.
+func (g *group) pinned() (tree.Setting, bool) {
+	for _, key := range []string{"availabilityZones", "subnets", "localZones"} {
+		if s := g.spec.Get(key); !absent(s) && (key != "localZones" || !g.managed) {
+			return s, true
+		}
+	}
+	return tree.Setting{}, false
+}
+
+func (g *group) readZones() {
+	zones := g.spec.Get("availabilityZones")
+	switch pin, ok := g.pinned(); {
+	case !ok:
+		g.Zones = g.clusterZones(zones.Origin())
+	case pin.Name == "subnets":
+		g.Zones = tree.ListOf(pin, g.subnetZone)
+	default:
+		g.Zones = pin.Strings()
+	}
+
+	g.exclusive(zones, g.spec.Get("subnets"))
+	if !g.managed {
+		g.exclusive(zones, g.spec.Get("localZones"))
+	}
+	g.checkZonesHaveSubnets(zones)
+}
+
+// offeredZones returns the zones in which the file gives the cluster subnets that the group can use.
+func (g *group) offeredZones() nodegroup.List[string] {
+	switch private := g.spec.Get("privateNetworking"); {
+	case g.cluster.config.Get("vpc", "subnets").IsUnset():
+		return g.cluster.config.Get("availabilityZones").Strings()
+	case on(private):
+		return g.cluster.subnets.private
+	case notOn(private):
+		return g.cluster.subnets.public
+	default:
+		return nodegroup.Maybe[[]nodegroup.Value[string]](private.Origin())
+	}
+}
+
+// clusterZones are those of a group that chooses none. They are unset where eksctl picks them.
+func (g *group) clusterZones(origin nodegroup.Origin) nodegroup.List[string] {
+	offered := g.offeredZones()
+	items, _ := offered.Get()
+	switch {
+	case offered.IsUnknown():
+		return nodegroup.Maybe[[]nodegroup.Value[string]](origin.Because(offered.Why))
+	case len(items) == 0:
+		return nodegroup.Unset[[]nodegroup.Value[string]](origin)
+	}
+	origin.Literal = offered.At
+	return nodegroup.Defaulted(items, origin.Because("the cluster's zones"))
+}
+
+func (g *group) subnetZone(item tree.Setting) nodegroup.Value[string] {
+	found, listed := g.cluster.subnets.byName[spelled(item)]
+	if listed && found.private && item.Kind() == tree.String && notOn(g.spec.Get("privateNetworking")) {
+		g.refuse(item, fmt.Sprintf("with the private subnet %s unless privateNetworking is true", item.Scalar()), "add privateNetworking: true")
+	}
+	origin := item.Origin()
+	if zone, known := found.zone.Get(); known {
+		origin.Literal = found.zone.Literal
+		return nodegroup.Known(zone, origin)
+	}
+	return nodegroup.Unknown[string](origin.Because("the file does not give the zone of " + spelled(item) + "; list the subnet with its az under vpc.subnets"))
+}
+
+func (g *group) checkZonesHaveSubnets(zones tree.Setting) {
+	if !given(zones) {
+		return
+	}
+	offered := g.offeredZones()
+	all, complete := nodegroup.Items(offered)
+	if !complete || len(all) == 0 {
+		return
+	}
+	names := knownNames(offered)
+	for zone := range zones.Entries() {
+		if _, found := slices.BinarySearch(names, zone.Scalar()); !found && zone.Kind() == tree.String {
+			g.Report(nodegroup.Problem{
+				Rule: ruleid.ZoneMismatch, Origin: zone.Origin(),
+				Message: fmt.Sprintf("the cluster has no subnet for the group in %s, so eksctl refuses it", zone.Scalar()),
+				Remedy:  nodegroup.Remedy{Help: "choose from " + strings.Join(names, ", ") + ", or give the cluster that zone"},
+				Related: []nodegroup.Related{{At: offered.At.FirstLine(), Message: "the cluster's zones"}},
+			})
+		}
+	}
+}
