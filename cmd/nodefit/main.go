@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,12 +27,20 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-func main() { os.Exit(run()) }
+// gracePeriod is how long a command has to tidy up after Ctrl-C. One that is
+// waiting on its input never would.
+const gracePeriod = 250 * time.Millisecond
 
-func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
+func main() {
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt) // the process's end releases it
+	context.AfterFunc(ctx, func() {
+		time.Sleep(gracePeriod)
+		os.Exit(int(exitInterrupted))
+	})
+	os.Exit(run(ctx))
+}
 
+func run(ctx context.Context) int {
 	err := newRootCommand().ExecuteContext(ctx)
 	if err == nil {
 		return 0

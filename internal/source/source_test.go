@@ -1,0 +1,114 @@
+package source
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+func write(t *testing.T, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestEveryEncodingReadsAndEditsAlike(t *testing.T) {
+	encodings := map[string]encoding{
+		"UTF-8": {}, "UTF-8 with a mark": {mark: true},
+		"UTF-16LE": {binary.LittleEndian, true}, "UTF-16BE": {binary.BigEndian, true}, "unmarked UTF-16": {utf16: binary.LittleEndian},
+	}
+	for name, enc := range encodings {
+		for _, newline := range []string{"\n", "\r\n"} {
+			save := func(text string) []byte { return enc.encode(strings.ReplaceAll(text, "\n", newline)) }
+			text, err := toText(save("a: é\nb: 1\n"))
+			if text != "a: é\nb: 1\n" || err != nil {
+				t.Fatalf("%s with %q reads as %q, %v", name, newline, text, err)
+			}
+			one := strings.Index(text, "1")
+			edit := nodegroup.Edit{At: nodegroup.Range{Start: one, End: one + 1}, Text: "2\nc: 3"}
+			if got, err := Apply(save(text), []nodegroup.Edit{edit}); !bytes.Equal(got, save("a: é\nb: 2\nc: 3\n")) {
+				t.Errorf("%s with %q is edited to %q, %v", name, newline, got, err)
+			}
+		}
+	}
+}
+
+func TestOverlappingEditsAreRefused(t *testing.T) {
+	edits := []nodegroup.Edit{{At: nodegroup.Range{Start: 0, End: 2}}, {At: nodegroup.Range{Start: 1, End: 3}}}
+	if _, err := Apply([]byte("abc"), edits); !errors.Is(err, ErrOverlap) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWalk(t *testing.T) {
+	root := write(t, map[string]string{
+		".git/info/exclude": "local.yaml\n", ".gitignore": "# out\nout/\n*.gen.yaml\n!keep.gen.yaml\n", "infra/.gitignore": "/secret.yaml\r\n",
+		"local.yaml": "", "out/a.yaml": "", "secret.yaml": "", "vendor/a.yaml": "", "infra/node_modules/a.yaml": "", "infra/.terraform/a.tf": "",
+		"infra/a.gen.yaml": "", "infra/keep.gen.yaml": "", "infra/secret.yaml": "",
+	})
+	tests := map[string][]string{
+		".":     {".gitignore", "infra/.gitignore", "infra/keep.gen.yaml", "secret.yaml"},
+		"infra": {"infra/.gitignore", "infra/keep.gen.yaml"},
+		"out":   {"out/a.yaml"},
+	}
+	for dir, want := range tests {
+		files := New(root)
+		paths, err := files.Walk(files.Abs(dir))
+		var got []string
+		for _, path := range paths {
+			got = append(got, files.Display(path))
+		}
+		if !slices.Equal(got, want) || err != nil {
+			t.Errorf("Walk(%s) = %v, %v; want %v", dir, got, err, want)
+		}
+	}
+}
+
+func TestReadingStaysInside(t *testing.T) {
+	top := write(t, map[string]string{"outside.txt": "x", "repo/.git/HEAD": "", "repo/shared.txt": "x", "repo/infra/main.tf": ""})
+	infra := filepath.Join(top, "repo", "infra")
+	for link, target := range map[string]string{"out.txt": "../../outside.txt", "up": "../..", "in.txt": "../shared.txt", "loop": "loop"} {
+		if err := os.Symlink(target, filepath.Join(infra, link)); err != nil {
+			t.Skip("no symbolic links here:", err)
+		}
+	}
+	files := New(infra)
+	for path, want := range map[string]error{
+		"../shared.txt": nil, "in.txt": nil, "missing": os.ErrNotExist,
+		"../../outside.txt": ErrOutside, "out.txt": ErrOutside, "up/outside.txt": ErrOutside,
+	} {
+		if _, err := files.Read(files.Abs(path)); !errors.Is(err, want) {
+			t.Errorf("Read(%s) = %v, want %v", path, err, want)
+		}
+	}
+	if got, _ := files.Walk(infra); !slices.Equal(got, []string{files.Abs("in.txt"), files.Abs("main.tf")}) {
+		t.Errorf("Walk() = %v", got)
+	}
+}
+
+func TestOnlyJSONMayBeLarge(t *testing.T) {
+	padding := strings.Repeat(" ", MaxSize)
+	files := New(write(t, map[string]string{"big.yaml": "a: 1" + padding, "plan": "{}" + padding, "image.yaml": "\x89PNG\x00\x00"}))
+	if _, err := files.Read(files.Abs("big.yaml")); err == nil || !strings.Contains(err.Error(), "big.yaml: the file is 8.0 MiB, over the limit of 8 MiB") {
+		t.Errorf("big.yaml gave %v", err)
+	}
+	if file, err := files.Read(files.Abs("plan")); err != nil || len(file.Text) != MaxSize+2 {
+		t.Errorf("plan gave %v", err)
+	}
+	if _, err := files.Read(files.Abs("image.yaml")); !errors.Is(err, ErrBinary) {
+		t.Errorf("image.yaml gave %v", err)
+	}
+}

@@ -1,0 +1,141 @@
+package reports
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/rules"
+)
+
+var update = flag.Bool("update", false, "rewrite the files in testdata")
+
+// sample returns a result with one of everything, in which the user wrote name.
+func sample(name string) *rules.Result {
+	main := &nodegroup.File{Path: name + "/main.tf", Text: "group {\n\tsize = var.size # " + strings.ReplaceAll(name, "\n", " ") + "\n\n  template {\n  }\n}\n"}
+	variables := &nodegroup.File{Path: "vars é.tf", Text: "default = 100\n"}
+	find := func(file *nodegroup.File, text string) rules.Location {
+		start := strings.Index(file.Text, text)
+		return rules.Locate(file.Range(start, start+len(text)))
+	}
+	repository, _ := filepath.Abs("/repo")
+	result := &rules.Result{
+		Version: 1, WorkDir: filepath.Join(repository, "infra"), Repository: repository,
+		Files: []*nodegroup.File{main, variables},
+		Rules: []rules.Rule{
+			{ID: "disk-size-ignored", Severity: nodegroup.Error, Engine: rules.Rego, Summary: "A disk size is lost", Explanation: "It is dropped.\n\nMove it."},
+			{ID: "spot-single-type", Severity: nodegroup.Note, Engine: rules.Rego, Summary: "One Spot type"},
+		},
+		Unchecked: []rules.Unchecked{{Group: name, File: main.Path, Line: 2, Field: "zones", Reason: name + " has no value", Rules: []string{"zone-mismatch"}}},
+		Skipped:   []rules.Skipped{{File: name + ".yaml", Reason: "it is a template"}},
+		Failures:  []rules.Failure{{File: name + ".tf", Line: 3, Message: "unexpected " + name}},
+		Catalog:   rules.CatalogInfo{Source: "embedded", Date: "2026-01-01"},
+		Summary:   rules.Summary{Files: 2, Groups: 1, Suppressed: 1, Unchecked: 1},
+	}
+	result.SetFindings([]rules.Finding{
+		{
+			Rule: "disk-size-ignored", Severity: nodegroup.Error, Group: name, Environment: "prod",
+			Message: "the size of " + name + " is dropped, 100% of it", Help: "move it:\n  size = " + name,
+			Location: find(main, "size = var.size"), Fixable: true, Fix: &nodegroup.Fix{ReplacesNodes: true},
+			Related: []rules.Related{
+				{Location: find(main, "template {\n  }"), Message: "the template"},
+				{Location: find(variables, "100"), Message: "the value of " + name},
+			},
+		},
+		{
+			Rule: "spot-single-type", Severity: nodegroup.Note, Message: "one type only",
+			Location: find(main, "template {\n  }"), Related: []rules.Related{},
+		},
+	})
+	return result
+}
+
+func render(t *testing.T, format string, result *rules.Result) string {
+	t.Helper()
+	var out bytes.Buffer
+	if err := Write(&out, format, result, Options{Verbose: true, Version: "v1.0.0"}); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestFormats(t *testing.T) {
+	for _, format := range Formats() {
+		t.Run(format, func(t *testing.T) {
+			got, golden := render(t, format, sample("apps")), filepath.Join("testdata", format+".golden")
+			if *update {
+				if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			want, err := os.ReadFile(golden)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(string(want), got); diff != "" {
+				t.Errorf("(-want +got)\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestWhatTheUserWroteStaysText(t *testing.T) {
+	result := sample("::warning::x\n::error::y\r\x1b[2J##[group]\u202e<img src=x>[a](b)|@team")
+	for _, format := range Formats() {
+		out := render(t, format, result)
+		if format == "json" {
+			// JSON is for programs, and keeps every name as it is.
+			var decoded rules.Result
+			if err := json.Unmarshal([]byte(out), &decoded); err != nil || decoded.Findings[0].Group != result.Findings[0].Group {
+				t.Errorf("json lost the name: %v", err)
+			}
+			continue
+		}
+		if found := regexp.MustCompile(`(?m)[\x00-\x09\x0b-\x1f\x{202e}]|##\[|^\s*::(warning|error)::`).FindString(out); found != "" {
+			t.Errorf("%s lets %q through", format, found)
+		}
+	}
+	if found := regexp.MustCompile(`<img|[^\\]\]\(|[^\\]\|\\?@|@team`).FindString(render(t, "markdown", result)); found != "" {
+		t.Errorf("markdown lets %q through", found)
+	}
+	if err := xml.Unmarshal([]byte(render(t, "junit", result)), new(junitReport)); err != nil {
+		t.Errorf("junit is not well formed: %v", err)
+	}
+}
+
+func TestALongLineShowsOnlyItsMark(t *testing.T) {
+	file := &nodegroup.File{Path: "plan.json", Text: `{"password":"hunter2",` + strings.Repeat(" ", longLine) + `"disk_size":100,"token":"hunter2"}`}
+	start := strings.Index(file.Text, `"disk_size"`)
+	out := render(t, "text", &rules.Result{Findings: []rules.Finding{{Location: rules.Locate(file.Range(start, start+15))}}})
+	if !strings.Contains(out, "1 | … \"disk_size\":100 …\n  |   ^^^^^^^^^^^^^^^\n") || strings.Contains(out, "hunter2") {
+		t.Errorf("got\n%s", out)
+	}
+}
+
+func TestSARIFMeetsItsSchema(t *testing.T) {
+	for name, result := range map[string]*rules.Result{"findings": sample("a b:[c]"), "clean": {}} {
+		// The package validates what it decoded, so no field may be lost on the way.
+		decoder := json.NewDecoder(strings.NewReader(render(t, "sarif", result)))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(new(sarif.Report)); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		report, err := sarif.FromString(render(t, "sarif", result))
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if err := report.Validate(); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
