@@ -20,7 +20,7 @@ func writeGitHub(w *bufio.Writer, result *rules.Result, options Options) error {
 		}
 		message := githubData(position(f.File, f.Line, f.Column) + ": " + f.Message + whose(f))
 		if f.Help != "" {
-			message += "%0Ahelp: " + githubData(f.Help)
+			message += "%0Ahelp: " + joinLines(f.Help, githubData, "%0A")
 		}
 		fmt.Fprintf(w, "::%s file=%s%s,title=%s::%s\n", bySeverity(f.Severity, "error", "warning", "notice"),
 			githubProperty(result.FromRepository(f.File)), span, githubProperty(f.Rule), message)

@@ -28,7 +28,7 @@ func writeGitLab(w *bufio.Writer, result *rules.Result, _ Options) error {
 	add := func(f rules.Finding, severity string) {
 		issue := gitlabIssue{
 			// GitLab does not show check_name.
-			Description: escape.Terminal(f.Rule + ": " + withHelp(f, "; ")),
+			Description: escape.Terminal(f.Rule + ": " + withHelp(f)),
 			CheckName:   f.Rule, Fingerprint: prints.next(f), Severity: severity,
 		}
 		issue.Location.Path, issue.Location.Lines.Begin = result.FromRepository(f.File), max(f.Line, 1)

@@ -55,7 +55,7 @@ func writeJUnit(w *bufio.Writer, result *rules.Result, _ Options) error {
 	for _, f := range result.Findings {
 		at := position(f.File, f.Line, f.Column)
 		cases[f.File] = append(cases[f.File], junitCase{Name: f.Rule + " at " + at + whose(f), Line: f.Line, Failure: &junitOutcome{
-			Message: escape.Terminal(f.Message), Type: string(f.Severity), Detail: escape.Terminal(at + ": " + withHelp(f, "; ")),
+			Message: escape.Terminal(f.Message), Type: string(f.Severity), Detail: escape.Terminal(at + ": " + withHelp(f)),
 		}})
 	}
 	for _, f := range result.Failures {

@@ -22,7 +22,7 @@ func writeMarkdown(w *bufio.Writer, result *rules.Result, _ Options) error {
 	for _, f := range result.Findings {
 		text := md(f.Message)
 		if f.Help != "" {
-			text += "<br>**Help:** " + md(f.Help)
+			text += "<br>**Help:** " + joinLines(f.Help, md, "<br>")
 		}
 		fmt.Fprintf(w, "| %s | `%s` | %s | %s |\n",
 			bySeverity(f.Severity, "**error**", "warning", "note"), f.Rule, md(position(f.File, f.Line, 0)+whose(f)), text)

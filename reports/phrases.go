@@ -37,12 +37,21 @@ func whose(finding rules.Finding) string {
 }
 
 // withHelp is all that a finding says, for formats that give it one field.
-func withHelp(finding rules.Finding, separator string) string {
+func withHelp(finding rules.Finding) string {
 	text := finding.Message + whose(finding)
 	if finding.Help != "" {
-		text += separator + "help: " + finding.Help
+		text += "; help: " + joinLines(finding.Help, strings.TrimSpace, " ")
 	}
 	return text
+}
+
+// joinLines escapes each line of a text, and joins them with a format's own line break.
+func joinLines(text string, escape func(string) string, separator string) string {
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = escape(line)
+	}
+	return strings.Join(lines, separator)
 }
 
 func describeUnchecked(entry rules.Unchecked) string {

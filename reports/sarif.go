@@ -88,7 +88,7 @@ func writeSARIF(w *bufio.Writer, result *rules.Result, options Options) error {
 	prints := newFingerprinter(result)
 	for _, f := range result.Findings {
 		entry := sarifResult{
-			RuleID: f.Rule, sarifNotice: notice(result, string(f.Severity), withHelp(f, "; "), f.Location),
+			RuleID: f.Rule, sarifNotice: notice(result, string(f.Severity), withHelp(f), f.Location),
 			Fingerprints: map[string]string{"primaryLocationLineHash": prints.next(f)},
 		}
 		for i, related := range f.Related {

@@ -36,13 +36,17 @@ func Align(value string, at nodegroup.Range) Text {
 	for line := range strings.Lines(value) {
 		content := strings.TrimSuffix(line, "\n")
 		source := at.Text()
-		place := at
-		if i := strings.Index(source[:min(len(source), len(content)+lookahead)], content); i >= 0 {
-			place.Start += i
-			place.End = min(place.Start+len(line), at.End)
-			at.Start = place.Start + len(content)
+		i := strings.Index(source[:min(len(source), len(content)+lookahead)], content)
+		if i < 0 || at.IsZero() {
+			text.Spans = append(text.Spans, Span{Value: line, At: at})
+			continue
 		}
-		text.Spans = append(text.Spans, Span{Value: line, At: place})
+		start := at.Start + i
+		at.Start = start + len(content)
+		text.Spans = append(text.Spans, Span{Value: content, At: at.File.Range(start, at.Start)})
+		if content != line {
+			text.Spans = append(text.Spans, Span{Value: "\n", At: at.File.Range(at.Start, at.Start)})
+		}
 	}
 	return text
 }

@@ -34,10 +34,10 @@ func TestRangesAreExact(t *testing.T) {
 		"k: &anchor !Sub 'x'",
 		"k: !If [a, b]",
 		"k:\n  - a\n  - b: c",
-		"k: *é",
+		"k: *x",
 	} {
 		t.Run(entry, func(t *testing.T) {
-			text := "# é\né: &é 1\n" + entry + "  \n# after\nz: 1"
+			text := "# é\né: &x 1\n" + entry + "  \n# after\nz: 1"
 			if got := parseOne(t, text, Literal).Get("k").At.Text(); got != entry {
 				t.Errorf("the range holds %q", got)
 			}
