@@ -1,0 +1,108 @@
+package cloudformation
+
+import (
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/eksapi"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/userdata"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+func (s *stack) newGroup(r *resource) *read.Group {
+	return &read.Group{
+		Group: nodegroup.Group{
+			Name: r.Name, Tool: "cloudformation", At: r.Head(),
+			Scope: r.At.File.Path, ID: r.Name, Editable: !s.generated,
+		},
+		Resource:   r.kind,
+		Definition: map[read.Role]tree.Setting{read.Self: s.properties(r), read.Meta: s.evaluated(r, "UpdatePolicy")},
+	}
+}
+
+func (s *stack) managedGroup(r *resource) *read.Group {
+	g, properties := s.newGroup(r), s.properties(r)
+	spec := api.NodeGroup(properties)
+	template := s.launchTemplate(spec.TemplateID, spec.TemplateName)
+	if template != nil {
+		spec.Template = s.useTemplate(g, template)
+	}
+	cluster := s.cluster(spec.Cluster)
+	spec.ClusterVersion = s.clusterField(cluster, "Version").Str()
+	if properties.Get("ScalingConfig").IsUnset() {
+		const why = "EKS's default without ScalingConfig"
+		spec.MinSize, spec.DesiredSize, spec.MaxSize = spec.MinSize.Or(1, why), spec.DesiredSize.Or(2, why), spec.MaxSize.Or(2, why)
+	}
+	g.Zones = s.zones(spec.Subnets)
+	spec.Apply(s.in, g)
+	s.joinCluster(g, cluster)
+
+	// Two groups under conditions may be alternatives, of which only one is created.
+	if spec.Cluster.IsSet() && r.Get("Condition").IsUnset() {
+		owner := s.canonical(spec.Cluster.Node)
+		if cluster != nil {
+			owner = cluster.Name
+		}
+		g.UniqueName = nodegroup.Convert(spec.Name.Str(), func(name string) string { return owner + "/" + name })
+	}
+	checkNodegroup(g, properties)
+	s.offerFixes(g, template)
+	return g
+}
+
+func (s *stack) selfManagedGroup(r *resource) (*read.Group, bool) {
+	g := s.newGroup(r)
+	spec := api.AutoScalingGroup(s.properties(r))
+	template := s.launchTemplate(spec.TemplateID, spec.TemplateName)
+	if template != nil {
+		spec.Template = s.useTemplate(g, template)
+	} else if configuration := s.find(spec.LaunchConfiguration, typeLaunchConfiguration); configuration != nil {
+		g.Definition[read.Template] = s.properties(configuration)
+		spec.Template = api.LaunchConfiguration(s.properties(configuration))
+		checkEncoded(g, s.properties(configuration).Get("UserData"))
+	}
+	if !spec.IsNodeGroup() && !mayJoin(g.Definition[read.Template].Get("UserData")) {
+		return nil, false
+	}
+	cluster := s.taggedCluster(spec.ClusterTag)
+	spec.ClusterVersion = s.clusterField(cluster, "Version").Str()
+	g.Zones = s.zones(spec.Subnets)
+	spec.Apply(s.in, g)
+	s.joinCluster(g, cluster)
+	s.offerFixes(g, template)
+	return g, true
+}
+
+func (s *stack) useTemplate(g *read.Group, template *resource) nodegroup.Value[eksapi.Template] {
+	data := s.properties(template).Get("LaunchTemplateData")
+	g.Definition[read.Template] = data
+	checkTemplateData(g, data)
+	checkEncoded(g, data.Get("UserData"))
+	return api.Template(data)
+}
+
+// mayJoin looks for evidence in user data that is chosen by a condition, and so has no text of its own.
+func mayJoin(data tree.Setting) bool {
+	return data.Kind() == tree.Unknown && userdata.JoinsEKS(tree.Align(data.At.Text(), data.At))
+}
+
+// checkEncoded reports user data that lacks its Fn::Base64.
+func checkEncoded(g *read.Group, data tree.Setting) {
+	text, ok := data.Text().Get()
+	if !ok || text.Encoded {
+		return
+	}
+	start := strings.TrimSpace(text.String())
+	for _, opening := range [...]string{"#", "MIME-Version:", "Content-Type:", "<powershell>", "[settings", "---", "apiVersion:"} {
+		if strings.HasPrefix(start, opening) {
+			report(g, ruleid.UserDataFormat, data.Origin(), data.Name+" is not in base64, so EC2 refuses it", "wrap it in Fn::Base64")
+			return
+		}
+	}
+}
+
+func report(g *read.Group, rule string, origin nodegroup.Origin, message, help string) {
+	g.Report(nodegroup.Problem{Rule: rule, Origin: origin, Message: message, Remedy: nodegroup.Remedy{Help: help}})
+}

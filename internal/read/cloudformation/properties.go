@@ -1,0 +1,122 @@
+package cloudformation
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/suggest"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// shape is the properties that an object of CloudFormation's resource schemas takes.
+type shape struct {
+	name string
+	keys []string
+	// strays are the names that people bring from other resources, with what to write instead.
+	strays map[string]string
+}
+
+var (
+	nodegroupShape = shape{
+		name: typeNodegroup,
+		keys: []string{
+			"AmiType", "CapacityType", "ClusterName", "DiskSize", "ForceUpdateEnabled", "InstanceTypes", "Labels",
+			"LaunchTemplate", "NodeRepairConfig", "NodeRole", "NodegroupName", "ReleaseVersion", "RemoteAccess",
+			"ScalingConfig", "Subnets", "Tags", "Taints", "UpdateConfig", "Version", "WarmPoolConfig",
+		},
+		strays: map[string]string{
+			"MinSize": "ScalingConfig.MinSize", "MaxSize": "ScalingConfig.MaxSize", "DesiredSize": "ScalingConfig.DesiredSize",
+			"DesiredCapacity": "ScalingConfig.DesiredSize", "SubnetIds": "Subnets", "NodeRoleArn": "NodeRole", "Name": "NodegroupName",
+			"ImageId": "ImageId in a launch template", "UserData": "UserData in a launch template", "VolumeSize": "DiskSize",
+		},
+	}
+	scalingShape = shape{
+		name: "ScalingConfig", keys: []string{"DesiredSize", "MaxSize", "MinSize"},
+		strays: map[string]string{"DesiredCapacity": "DesiredSize"},
+	}
+	templateReferenceShape = shape{
+		name: "a node group's LaunchTemplate", keys: []string{"Id", "Name", "Version"},
+		strays: map[string]string{"LaunchTemplateId": "Id", "LaunchTemplateName": "Name"},
+	}
+	templateDataShape = shape{
+		name: "LaunchTemplateData",
+		keys: []string{
+			"BlockDeviceMappings", "CapacityReservationSpecification", "CpuOptions", "CreditSpecification", "DisableApiStop",
+			"DisableApiTermination", "EbsOptimized", "ElasticGpuSpecifications", "ElasticInferenceAccelerators", "EnclaveOptions",
+			"HibernationOptions", "IamInstanceProfile", "ImageId", "InstanceInitiatedShutdownBehavior", "InstanceMarketOptions",
+			"InstanceRequirements", "InstanceType", "KernelId", "KeyName", "LicenseSpecifications", "MaintenanceOptions",
+			"MetadataOptions", "Monitoring", "NetworkInterfaces", "NetworkPerformanceOptions", "Placement", "PrivateDnsNameOptions",
+			"RamDiskId", "SecondaryInterfaces", "SecurityGroupIds", "SecurityGroups", "TagSpecifications", "UserData",
+		},
+		strays: map[string]string{"DiskSize": "Ebs.VolumeSize in BlockDeviceMappings", "AmiType": "AmiType on the node group"},
+	}
+	interfaceShape = shape{
+		name: "a network interface",
+		keys: []string{
+			"AssociateCarrierIpAddress", "AssociatePublicIpAddress", "ConnectionTrackingSpecification", "DeleteOnTermination",
+			"Description", "DeviceIndex", "EnaQueueCount", "EnaSrdSpecification", "Groups", "InterfaceType", "Ipv4PrefixCount",
+			"Ipv4Prefixes", "Ipv6AddressCount", "Ipv6Addresses", "Ipv6PrefixCount", "Ipv6Prefixes", "NetworkCardIndex",
+			"NetworkInterfaceId", "PrimaryIpv6", "PrivateIpAddress", "PrivateIpAddresses", "SecondaryPrivateIpAddressCount", "SubnetId",
+		},
+		strays: map[string]string{"SecurityGroups": "Groups", "SecurityGroupIds": "Groups", "GroupSet": "Groups"},
+	}
+)
+
+func checkNodegroup(g *read.Group, properties tree.Setting) {
+	nodegroupShape.check(g, properties)
+	scalingShape.check(g, properties.Get("ScalingConfig"))
+	templateReferenceShape.check(g, properties.Get("LaunchTemplate"))
+	for _, name := range []string{"InstanceTypes", "Taints"} {
+		if list := properties.Get(name); list.Scalar() != "" || list.Kind() == tree.Map && !list.Node.Open {
+			report(g, ruleid.InvalidFieldValue, list.Origin(),
+				fmt.Sprintf("%s is %s, so CloudFormation refuses the group", name, list.Kind()), "write it as a list")
+		}
+	}
+}
+
+func checkTemplateData(g *read.Group, data tree.Setting) {
+	templateDataShape.check(g, data)
+	for nic := range data.Get("NetworkInterfaces").Entries() {
+		interfaceShape.check(g, nic)
+	}
+}
+
+func (s shape) check(g *read.Group, object tree.Setting) {
+	if object.Kind() != tree.Map {
+		return
+	}
+	for field := range object.Entries() {
+		if slices.Contains(s.keys, field.Name) || !field.IsSet() {
+			continue
+		}
+		problem := nodegroup.Problem{
+			Rule: ruleid.UnknownField, Severity: nodegroup.Error,
+			Origin:  nodegroup.Origin{Name: field.Name, At: field.Head()},
+			Message: fmt.Sprintf("%s has no property %s, so it never takes effect", s.name, field.Name),
+		}
+		meant, ok := s.strays[field.Name]
+		if !ok {
+			meant, ok = suggest.Nearest(field.Name, s.keys)
+		}
+		if ok {
+			problem.Help = "write " + meant
+		} else {
+			problem.Severity = nodegroup.Note
+			problem.Message = fmt.Sprintf("nodefit knows no property %s of %s", field.Name, s.name)
+			problem.Help = "remove it, unless it is newer than this nodefit"
+		}
+		if strings.EqualFold(meant, field.Name) && field.Inline() && object.Get(meant).IsUnset() {
+			if problem.Fix = tree.Respell(field.Entry().KeyAt, field.Name, meant); problem.Fix != nil {
+				problem.Fix.ReplacesNodes = !slices.Contains(inPlaceProperties, meant) && s.name != scalingShape.name
+			}
+		}
+		g.Report(problem)
+	}
+}
+
+// inPlaceProperties are those of a managed group that change without replacing a node.
+var inPlaceProperties = []string{"ScalingConfig", "Labels", "Taints", "UpdateConfig", "Tags", "NodeRepairConfig"}
