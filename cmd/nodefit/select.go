@@ -1,5 +1,122 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"strings"
 
-func newSelectCommand() *cobra.Command { return &cobra.Command{Use: "select"} }
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/nodefit/nodefit/internal/catalogfile"
+	"github.com/nodefit/nodefit/internal/listing"
+	"github.com/nodefit/nodefit/internal/query"
+)
+
+type selectOptions struct {
+	filters *filterOptions
+	order   *query.Order
+	output  string
+	verbose bool
+}
+
+func newSelectCommand() *cobra.Command {
+	var o selectOptions
+	cmd := &cobra.Command{
+		Use:   "select",
+		Short: "Filter and rank instance types",
+		Long: "Filter and rank instance types, offline. A type must meet every filter.\n" +
+			"The flags of ec2-instance-selector work here too.",
+		Example: `  nodefit select --vcpus 16 --gpus 0 --region eu-central-1
+  nodefit select --memory-min 64 --os windows --sort-by on-demand-price
+  nodefit select --efa-interfaces-min 8 -o table-wide
+  nodefit select --cloud gce --vcpus 8 -a arm64`,
+		Args: func(_ *cobra.Command, args []string) error { return query.CheckArgs(args) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&o.output, "output", "o", "", "`format`: "+strings.Join(listing.Formats(), ", "))
+	flags.BoolVarP(&o.verbose, "verbose", "v", false, "print every fact, as -o json does")
+	o.order = query.AddOrderFlags(flags)
+	o.filters = addFilterFlags(cmd)
+
+	// Scripts written for ec2-instance-selector pass these.
+	flags.Int("cache-ttl", 0, "")
+	flags.String("cache-dir", "", "")
+	flags.Bool("debug", false, "")
+	for _, name := range []string{"cache-ttl", "cache-dir", "debug"} {
+		flags.Lookup(name).Hidden = true
+	}
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(listing.Formats(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func (o *selectOptions) run(cmd *cobra.Command) error {
+	format, err := listing.ParseFormat(o.output)
+	if err != nil {
+		return err
+	}
+	if o.verbose && format == listing.Auto {
+		format = listing.JSON
+	}
+	q, err := o.filters.query()
+	if err != nil {
+		return err
+	}
+	matches := q.Select()
+	shown, err := o.order.Apply(q, matches)
+	if err != nil {
+		return err
+	}
+	if err := (listing.Listing{Query: q, Types: shown, Total: len(matches)}).Write(cmd.OutOrStdout(), format); err != nil {
+		return err
+	}
+	printNotes(cmd, q.Notes...)
+	if len(matches) == 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), q.WhyNoMatch())
+		return exitFindings
+	}
+	return nil
+}
+
+// filterOptions are select's filters and the catalog that they apply to.
+type filterOptions struct {
+	flags   *query.Flags
+	catalog string
+}
+
+// addFilterFlags gives a command select's filters, with their help and completions.
+func addFilterFlags(cmd *cobra.Command) *filterOptions {
+	o := &filterOptions{}
+	cmd.Flags().StringVar(&o.catalog, "catalog", "", "use this catalog `file`, or \"embedded\" (default: the refreshed one, if any)")
+	o.flags = query.AddFlags(cmd.Flags())
+	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
+		_, err := fmt.Fprintf(cmd.OutOrStderr(), "Usage:\n  %s\n\nExamples:\n%s\n\n%s", cmd.UseLine(), cmd.Example, query.Usage(cmd.Flags()))
+		return err
+	})
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if choices := query.Choices(flag.Name); choices != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+				return choices(), cobra.ShellCompDirectiveNoFileComp
+			})
+		}
+	})
+	return o
+}
+
+func (o *filterOptions) query() (*query.Query, error) {
+	c, note, err := catalogfile.Newest(o.catalog)
+	if err != nil {
+		return nil, err
+	}
+	q, err := o.flags.Query(c)
+	if err == nil && note != "" {
+		q.Notes = append(q.Notes, note)
+	}
+	return q, err
+}
+
+func printNotes(cmd *cobra.Command, notes ...string) {
+	for _, note := range notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
+	}
+}

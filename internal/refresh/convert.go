@@ -140,7 +140,9 @@ func convertEBS(info types.EbsInfo) catalog.EBS {
 		BaselineMbps:       number(optimized.BaselineBandwidthInMbps),
 		MaximumMbps:        number(optimized.MaximumBandwidthInMbps),
 		BaselineMBps:       value(optimized.BaselineThroughputInMBps),
+		MaximumMBps:        value(optimized.MaximumThroughputInMBps),
 		BaselineIOPS:       number(optimized.BaselineIops),
+		MaximumIOPS:        number(optimized.MaximumIops),
 	}
 }
 

@@ -59,7 +59,9 @@ func (c *codec) columns(t *InstanceType) {
 	c.int("ebs-baseline-mbit", &t.EBS.BaselineMbps)
 	c.int("ebs-maximum-mbit", &t.EBS.MaximumMbps)
 	c.float("ebs-baseline-mbyte", &t.EBS.BaselineMBps)
+	c.float("ebs-maximum-mbyte", &t.EBS.MaximumMBps)
 	c.int("ebs-baseline-iops", &t.EBS.BaselineIOPS)
+	c.int("ebs-maximum-iops", &t.EBS.MaximumIOPS)
 
 	c.cards(&t.Network.Cards)
 }

@@ -33,17 +33,16 @@ var gce = sync.OnceValue(func() gceTable {
 
 func (s *gceSeries) build(name string, t gceType) *InstanceType {
 	built := &InstanceType{
-		Name:              name,
-		Cloud:             GCE,
-		VCPUs:             t.vcpus,
-		MemoryMiB:         int(math.Round(t.gib * 1024)),
-		Architectures:     []Arch{cmp.Or(s.arch, AMD64)},
-		CPUManufacturer:   s.cpu,
-		BareMetal:         strings.HasSuffix(name, "-metal"),
-		Burstable:         t.sharedCore,
-		CurrentGeneration: !s.old,
-		GPU:               t.gpu,
-		GPUFraction:       t.gpuShare,
+		Name:            name,
+		Cloud:           GCE,
+		VCPUs:           t.vcpus,
+		MemoryMiB:       int(math.Round(t.gib * 1024)),
+		Architectures:   []Arch{cmp.Or(s.arch, AMD64)},
+		CPUManufacturer: s.cpu,
+		BareMetal:       strings.HasSuffix(name, "-metal"),
+		Burstable:       t.sharedCore,
+		GPU:             t.gpu,
+		GPUFraction:     t.gpuShare,
 	}
 	if t.tpus > 0 {
 		built.Inference = Device{Manufacturer: "Google", Model: "TPU", Count: t.tpus}

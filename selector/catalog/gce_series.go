@@ -12,7 +12,6 @@ type gceSeries struct {
 	arch  Arch   // "" for x86_64
 	cpu   string // manufacturer; "" where it depends on the zone
 	disks bootDisks
-	old   bool // superseded, by Google's own account
 	types []gceType
 }
 
@@ -48,13 +47,13 @@ func generalPurposeSeries(persistent, hyperdiskOnly bootDisks) []gceSeries {
 	n1 := []int{2, 4, 8, 16, 32, 64, 96}
 	n2 := []int{2, 4, 8, 16, 32, 48, 64, 80, 96}
 	return []gceSeries{
-		{name: "f1", cpu: "Intel", disks: persistent, old: true, types: sharedCore("micro", 1, 0.6)},
-		{name: "g1", cpu: "Intel", disks: persistent, old: true, types: sharedCore("small", 1, 1.7)},
+		{name: "f1", cpu: "Intel", disks: persistent, types: sharedCore("micro", 1, 0.6)},
+		{name: "g1", cpu: "Intel", disks: persistent, types: sharedCore("small", 1, 1.7)},
 		{name: "e2", disks: persistent, types: slices.Concat(
 			sharedCore("micro", 2, 1), sharedCore("small", 2, 2), sharedCore("medium", 2, 4),
 			scaled("standard", 4, 2, 4, 8, 16, 32), scaled("highmem", 8, 2, 4, 8, 16), scaled("highcpu", 1, 2, 4, 8, 16, 32),
 		)},
-		{name: "n1", cpu: "Intel", disks: persistent, old: true, types: slices.Concat(
+		{name: "n1", cpu: "Intel", disks: persistent, types: slices.Concat(
 			scaled("standard", 3.75, 1), scaled("standard", 3.75, n1...), scaled("highmem", 6.5, n1...), scaled("highcpu", 0.9, n1...),
 			m1Types(), // under their first names
 		)},

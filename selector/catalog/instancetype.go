@@ -39,8 +39,7 @@ const (
 // InstanceType holds the hardware facts of an EC2 instance type or a GCE
 // machine type. A catalog shares its values between callers: do not change them.
 //
-// A GCE type has only its name, processor, memory and accelerators, and
-// BareMetal, Burstable and CurrentGeneration.
+// A GCE type has only its name, processor, memory, accelerators, BareMetal and Burstable.
 type InstanceType struct {
 	Name  string
 	Cloud Cloud
@@ -141,7 +140,9 @@ type EBS struct {
 	BaselineMbps       int
 	MaximumMbps        int
 	BaselineMBps       float64
+	MaximumMBps        float64
 	BaselineIOPS       int
+	MaximumIOPS        int
 }
 
 // Arch is the architecture of the images that the type boots: its 64-bit one.

@@ -1,0 +1,66 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/selector"
+)
+
+// mostNearest keeps a list of values to one line.
+const mostNearest = 8
+
+// WhyNoMatch names the filter that removed the last types and the nearest
+// values that would match, on one or more lines. It is "" if something matches.
+func (q *Query) WhyNoMatch() string {
+	why, ok := selector.Explain(q.Candidates(), q.Filters...)
+	if !ok {
+		return ""
+	}
+	last := why.Last
+	before := len(selector.Select(q.Candidates(), q.Filters[:last.Index]...))
+	lines := []string{fmt.Sprintf("no instance type matches: %s removed the last %s", last.Filter.Name, countTypes(before))}
+
+	switch {
+	case last.Alone && len(last.Nearest) > 0:
+		lines = append(lines, "nearest values that would match: "+listValues(last.Nearest))
+	case last.Alone:
+		lines = append(lines, "without it, "+wouldMatch(last))
+	case len(last.Nearest) > 0:
+		lines = append(lines, "nearest values: "+listValues(last.Nearest)+"; another filter must give way too")
+	}
+	for _, other := range why.Others {
+		if len(other.Nearest) > 0 {
+			lines = append(lines, fmt.Sprintf("or in place of %s: %s", other.Filter.Name, listValues(other.Nearest)))
+		} else {
+			lines = append(lines, fmt.Sprintf("or without %s, %s", other.Filter.Name, wouldMatch(other)))
+		}
+	}
+	flag, _, _ := strings.Cut(last.Filter.Name, " ")
+	if slices.ContainsFunc(rangeSpecs, func(s spec) bool { return "--"+s.name == flag }) {
+		lines = append(lines, fmt.Sprintf("%[1]s is an exact value; %[1]s-min and %[1]s-max give a range", flag))
+	}
+	return strings.Join(lines, "\n  ")
+}
+
+func wouldMatch(o selector.Obstacle) string {
+	if len(o.Blocked) == 1 {
+		return o.Blocked[0].Name + " would match"
+	}
+	return fmt.Sprintf("%d types would match, such as %s", len(o.Blocked), o.Blocked[0].Name)
+}
+
+func countTypes(n int) string {
+	if n == 1 {
+		return "type"
+	}
+	return fmt.Sprintf("%d types", n)
+}
+
+func listValues(values []string) string {
+	if len(values) > mostNearest {
+		return fmt.Sprintf("%s and %d more", strings.Join(values[:mostNearest], ", "), len(values)-mostNearest)
+	}
+	return strings.Join(values, ", ")
+}
