@@ -1,9 +1,10 @@
 package karpenter
 
 import (
-	"strings"
+	"path/filepath"
 
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/kube"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -21,13 +22,35 @@ type Host struct {
 }
 
 // IsObject reports whether a Kubernetes object is one that [ReadObjects] has a use for.
-func IsObject(object tree.Setting) bool {
-	group, _, _ := strings.Cut(object.Get("apiVersion").Scalar(), "/")
-	return group == "karpenter.sh" || group == "karpenter.k8s.aws"
-}
+func IsObject(object tree.Setting) bool { return format.Object(object) != nil }
 
 // ReadObjects reads the Kubernetes objects that another tool applies. Each is a
 // whole manifest, of which any part may be unknown; those of other kinds are passed over.
-func ReadObjects(in *read.Input, host Host, objects []tree.Setting) read.Result {
-	return read.Result{}
+func ReadObjects(in *read.Input, host Host, manifests []tree.Setting) read.Result {
+	var objects, pools []*kube.Object
+	classes := map[string][]*kube.Object{}
+	for _, manifest := range manifests {
+		object := format.Object(manifest)
+		if object == nil || object.File == nil {
+			continue
+		}
+		objects = append(objects, object)
+		switch name := kube.Identity(manifest.Get("metadata", "name")); {
+		case object.Kind == kindPool:
+			pools = append(pools, object)
+		case object.Kind == kindClass && name != "":
+			classes[name] = append(classes[name], object)
+		}
+	}
+	beside, _ := kube.Open(in, format, nil)
+	join := func(pool *kube.Object) kube.Match {
+		switch found := classes[className(pool)]; {
+		case len(found) == 1:
+			return kube.Match{Object: found[0]}
+		case len(found) > 1 || host.Dir == "":
+			return kube.Match{Ambiguous: len(found) > 1}
+		}
+		return beside.Find(filepath.Join(host.Dir, filepath.Base(pool.File.Abs)), kindClass, className(pool))
+	}
+	return reading{in: in, host: host, join: join}.read(pools, objects)
 }

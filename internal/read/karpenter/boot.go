@@ -1,0 +1,61 @@
+package karpenter
+
+import (
+	"fmt"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/userdata"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/image"
+)
+
+func (c *nodeClass) describeBoot() {
+	g, data := &c.facts, c.spec.Get("userData")
+	f, known := c.family.Get()
+	g.Boot = userdata.Boot{Bootstrapper: userdata.ByTool, Origin: data.Origin()}
+	switch {
+	case !known:
+		g.Boot = userdata.Boot{}
+		g.Node.Bootstrapped = nodegroup.Maybe[bool](c.family.Origin)
+		return
+	case f.isCustom():
+		g.Boot.Bootstrapper = userdata.ByUser
+		help := "set amiFamily to the image's OS, so that Karpenter writes the user data, or join the node in userData"
+		g.Advise(ruleid.CustomAMINoBootstrap, nodegroup.Remedy{Help: help})
+	}
+	if !data.Flag().IsUnset() {
+		g.Boot.Steps = []userdata.Step{{Form: f.form, Text: data.Text()}}
+	}
+}
+
+// checkFamilyFits compares amiFamily, which decides the user data, with the OS that each term shows.
+func (c *nodeClass) checkFamilyFits(part *read.Group) {
+	f, known := c.family.Get()
+	if !known || f.isCustom() || c.stock {
+		return
+	}
+	for term := range c.spec.Get("amiSelectorTerms").Entries() {
+		img, ok := termImage(term)
+		if !ok || mayBoot(f.os, img.OS) {
+			continue
+		}
+		help := "select an image of that family"
+		if meant, _ := findFamily(func(f family) bool { return f.os == img.OS }); img.OS != image.Windows && img.OS != image.Ubuntu {
+			help = "set amiFamily to " + meant.name
+		}
+		part.Report(nodegroup.Problem{
+			Rule: ruleid.UserDataFormat, Origin: c.family.Origin,
+			Message: fmt.Sprintf("amiFamily %s makes Karpenter write user data that the %s image %s cannot use, so nodes will never join", f.name, img.OS, img.Name),
+			Remedy:  nodegroup.Remedy{Help: help},
+			Related: []nodegroup.Related{{At: term.At, Message: "the image is chosen here"}},
+		})
+		return
+	}
+}
+
+// mayBoot reports whether user data for one OS may work on another. Ubuntu's images take that of Amazon Linux.
+func mayBoot(written, actual image.OS) bool {
+	isAmazon := func(os image.OS) bool { return os == image.AL2 || os == image.AL2023 }
+	return written == actual || actual == image.Ubuntu && isAmazon(written) || written == image.Ubuntu && actual == image.AL2
+}

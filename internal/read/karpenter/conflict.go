@@ -1,0 +1,222 @@
+package karpenter
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read/kube"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/suggest"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+// contradicts reports, and records, that the requirements on one key leave it no value, whatever the catalog holds.
+func (p pool) contradicts(requirements []requirement) bool {
+	for _, listing := range requirements {
+		if listing.operator != opIn || listing.doubt != nil {
+			continue
+		}
+		left, names := slices.Clone(listing.values), []string{listing.String()}
+		for _, r := range requirements {
+			if r.key != listing.key || r.doubt != nil {
+				continue
+			}
+			before := len(left)
+			if left = slices.DeleteFunc(left, func(v value) bool { return !r.admits(v.text, true) }); len(left) < before {
+				names = append(names, r.String())
+			}
+			if len(left) == 0 {
+				p.Selection = nodegroup.Known(nodegroup.Selection{Conflict: describeConflict(names)}, r.origin)
+				p.Advise(ruleid.SelectorNoMatch, nodegroup.Remedy{Help: "merge them: all requirements and template labels must hold at once"})
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func describeConflict(names []string) string {
+	if len(names) == 1 {
+		return "none has " + names[0]
+	}
+	last := len(names) - 1
+	return names[last] + " conflicts with " + kube.Series(names[:last], "and")
+}
+
+// explain records a smallest set of terms that no type meets together.
+func (p pool) explain(terms []term) {
+	why, ok := selector.Explain(p.candidates(), filters(terms)...)
+	if !ok {
+		return
+	}
+	var conflict []term
+	var selection nodegroup.Selection
+	var names []string
+	for _, i := range why.Conflict {
+		conflict, names = append(conflict, terms[i]), append(names, terms[i].Name)
+	}
+	last := conflict[len(conflict)-1]
+	selection.Conflict, selection.MayMatchLater = describeConflict(names), p.mayMatchLater(conflict)
+	origin := last.origin
+	origin.Name = p.Selection.Name
+	p.Selection = nodegroup.Known(selection, origin)
+	if last.from != nil && !selection.MayMatchLater {
+		p.Advise(ruleid.SelectorNoMatch, p.remedy(*last.from, conflict[:len(conflict)-1]))
+	}
+}
+
+// mayMatchLater reports whether types or facts that the catalog is too old for could settle a conflict.
+func (p pool) mayMatchLater(conflict []term) bool {
+	pinsTypes, needsNewer := false, false
+	for _, t := range conflict {
+		switch r := t.from; {
+		case r == nil:
+			// Nested virtualization is still being extended to more types.
+			needsNewer = needsNewer || t.origin.Name == "cpuOptions"
+		case p.mayBeNew(*r):
+			return true
+		case r.operator == opIn && (r.key == keyType || r.key == keyFamily):
+			pinsTypes = true
+		case r.key == keyGeneration && (r.operator == opGt || r.operator == opGte):
+			needsNewer = needsNewer || r.bound <= p.newestGeneration("")+generationsAhead
+		}
+	}
+	return needsNewer && !pinsTypes
+}
+
+// generationsAhead is how far past the catalog's newest a generation may plausibly be.
+const generationsAhead = 2
+
+// mayBeNew reports whether a requirement lists a value that no type has yet, and that one plausibly will.
+func (p pool) mayBeNew(r requirement) bool {
+	of := wellKnown()[r.key]
+	if r.operator != opIn || of == nil {
+		return false
+	}
+	known := distinct(of, p.candidates())
+	return slices.ContainsFunc(r.values, func(v value) bool {
+		if slices.Contains(known, v.text) || v.text != strings.ToLower(v.text) {
+			return false
+		}
+		switch r.key {
+		case keyType:
+			family, size, _ := strings.Cut(v.text, ".")
+			return p.someTypeHas(keySize, size) && p.mayBeNewFamily(family)
+		case keyFamily:
+			return !strings.Contains(v.text, ".") && p.mayBeNewFamily(v.text)
+		case keyGeneration:
+			generation, _ := strconv.Atoi(v.text)
+			return generation > p.newestGeneration("") && generation <= p.newestGeneration("")+generationsAhead
+		case keyGPUName, keyDeviceName:
+			// A known name with more or less to it, as in nvidia-t4 or a10, is a slip. A new digit is not.
+			return !slices.ContainsFunc(known, func(name string) bool {
+				return strings.HasSuffix(v.text, "-"+name) || strings.Contains(name, v.text)
+			})
+		}
+		return false
+	})
+}
+
+// mayBeNewFamily takes the two newest generations of a category for those that still gain families.
+func (p pool) mayBeNewFamily(family string) bool {
+	category, digits := splitName(family)
+	generation, err := strconv.Atoi(digits)
+	newest := p.newestGeneration(category)
+	return err == nil && (newest == 0 || generation >= newest-1 && generation <= newest+generationsAhead+1)
+}
+
+// newestGeneration is that of a category, or with "" of all.
+func (p pool) newestGeneration(category string) (newest int) {
+	for t := range p.candidates() {
+		if own, digits := splitName(t.Name); category == "" || own == category {
+			generation, _ := strconv.Atoi(digits)
+			newest = max(newest, generation)
+		}
+	}
+	return newest
+}
+
+func (p pool) someTypeHas(key, value string) bool {
+	return slices.Contains(distinct(wellKnown()[key], p.candidates()), value)
+}
+
+// distinct returns the values that a label has among types, with numbers in their order.
+func distinct(of label, types iter.Seq[*catalog.InstanceType]) []string {
+	seen := map[string]bool{}
+	for t := range types {
+		if value, ok := of(t); ok {
+			seen[value] = true
+		}
+	}
+	return slices.SortedFunc(maps.Keys(seen), func(a, b string) int {
+		m, _ := strconv.Atoi(a)
+		n, _ := strconv.Atoi(b)
+		return cmp.Or(cmp.Compare(m, n), cmp.Compare(a, b))
+	})
+}
+
+// remedy says which values a requirement could have, given the others that it conflicts with.
+func (p pool) remedy(r requirement, others []term) nodegroup.Remedy {
+	_, name := splitKey(r.written)
+	var possible []string
+	switch {
+	case r.key == keyOS && !p.class.family.IsUnknown() && (r.set["linux"] || r.set["windows"]):
+		return nodegroup.Remedy{Help: fmt.Sprintf("the class's AMI family gives %s nodes; change one of the two", p.systems()[0])}
+	case r.key == keyCapacity && r.set[reserved]:
+		return nodegroup.Remedy{Help: "add capacityReservationSelectorTerms to the class, or allow on-demand"}
+	case r.key == keyOS:
+		possible = p.systems()
+	case r.key == keyCapacity && len(others) > 0:
+		return nodegroup.Remedy{Help: "those types are not sold that way; allow another capacity type"}
+	case r.key == keyCapacity:
+		possible = []string{onDemand, spot, reserved}
+	default:
+		possible = distinct(wellKnown()[r.key], slices.Values(selector.Select(p.candidates(), filters(others)...)))
+	}
+	if len(others) == 0 && r.operator == opIn {
+		if remedy, ok := respelled(r.values[0], possible); ok {
+			return remedy
+		}
+	}
+
+	const mostListed = 12
+	subject := "the types that meet the rest have"
+	if len(others) == 0 {
+		subject = "instance types have"
+	}
+	if r.key == keyMemory {
+		name += ", in MiB with no unit,"
+	}
+	switch _, err := strconv.Atoi(cmp.Or(possible...)); {
+	case len(possible) == 0:
+		return nodegroup.Remedy{Help: fmt.Sprintf("remove one of them: %s no %s", subject, name)}
+	case len(possible) <= mostListed:
+		return nodegroup.Remedy{Help: fmt.Sprintf("%s %s %s", subject, name, kube.Series(possible, "or"))}
+	case err == nil:
+		return nodegroup.Remedy{Help: fmt.Sprintf("%s %s from %s to %s", subject, name, possible[0], possible[len(possible)-1])}
+	}
+	return nodegroup.Remedy{Help: fmt.Sprintf("%s %s such as %s", subject, name, kube.Series(possible[:3], "or"))}
+}
+
+// respelled finds the value that was meant. The fix replaces no node: the pool had none.
+func respelled(v value, possible []string) (nodegroup.Remedy, bool) {
+	bare := strings.NewReplacer("-", "", "_", "", "x86_64", "amd64", "x86-64", "amd64", "aarch64", "arm64")
+	for _, meant := range possible {
+		if bare.Replace(strings.ToLower(v.text)) == bare.Replace(meant) {
+			return nodegroup.Remedy{Help: "write " + meant, Fix: tree.Respell(v.origin.Literal, v.text, meant)}, true
+		}
+	}
+	if _, err := strconv.Atoi(cmp.Or(possible...)); err == nil {
+		return nodegroup.Remedy{}, false
+	}
+	meant, ok := suggest.Nearest(v.text, possible)
+	return nodegroup.Remedy{Help: fmt.Sprintf("did you mean %q?", meant)}, ok
+}

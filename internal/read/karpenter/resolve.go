@@ -1,0 +1,252 @@
+package karpenter
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector"
+	"github.com/nodefit/nodefit/selector/catalog"
+	"github.com/nodefit/nodefit/selector/image"
+)
+
+const (
+	onDemand = "on-demand"
+	spot     = "spot"
+	reserved = "reserved"
+)
+
+// term is a condition on instance types, and the requirement that it comes from, if any.
+type term struct {
+	selector.Filter
+	from   *requirement
+	origin nodegroup.Origin
+}
+
+// resolve works out which instance types the pool may launch.
+func (p pool) resolve(requirements []requirement) {
+	origin := p.template.Get("spec", "requirements").Origin()
+	origin.Name, origin.At, origin.Literal = "the requirements", p.template.Get("spec", "requirements").Head(), nodegroup.Range{}
+	p.readPlacement(requirements)
+	if p.provider == otherCloud {
+		p.Cloud = ""
+		p.InstanceTypes = nodegroup.Unknown[[]nodegroup.Value[string]](origin.Because("the pool's node class is not one of AWS's, and only their types are resolved"))
+		return
+	}
+
+	terms, doubt := p.terms(requirements)
+	types := selector.Select(p.candidates(), filters(terms)...)
+	strangers := p.strangers(requirements)
+	p.Selection = nodegroup.Known(nodegroup.Selection{}, origin)
+	mayExist := slices.ContainsFunc(strangers, func(v value) bool { return p.in.Catalog.Exists(v.text) })
+	switch {
+	case p.contradicts(requirements):
+		types = nil
+	case len(types) == 0 && !mayExist:
+		p.explain(terms)
+	case len(strangers) == 0:
+		types = p.narrow(types, terms)
+		p.checkVariety(requirements, types)
+	}
+
+	var items []nodegroup.Value[string]
+	if doubt == nil {
+		items = p.name(types, requirements, origin)
+	} else {
+		// The matches so far are too many, and a rule might fault one that the rest would exclude.
+		items = append(items, nodegroup.Maybe[string](*doubt))
+		if selection, _ := p.Selection.Get(); selection == (nodegroup.Selection{}) {
+			p.Selection = nodegroup.Unknown[nodegroup.Selection](*doubt)
+		}
+	}
+	for _, stranger := range strangers {
+		items = append(items, nodegroup.Known(stranger.text, stranger.origin))
+	}
+	p.InstanceTypes = nodegroup.Known(items, origin)
+}
+
+// candidates yields the types that Karpenter considers at all.
+func (p pool) candidates() iter.Seq[*catalog.InstanceType] {
+	return func(yield func(*catalog.InstanceType) bool) {
+		for t := range p.in.Catalog.All() {
+			arch := t.Arch()
+			if (arch == catalog.AMD64 || arch == catalog.ARM64) && slices.Contains(t.VirtualizationTypes, "hvm") && !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+func filters(terms []term) []selector.Filter {
+	all := make([]selector.Filter, len(terms))
+	for i, t := range terms {
+		all[i] = t.Filter
+	}
+	return all
+}
+
+// terms returns the conditions that the catalog can decide, and the first doubt about one that would narrow the types.
+func (p pool) terms(requirements []requirement) (terms []term, doubt *nodegroup.Origin) {
+	for i, r := range requirements {
+		var keep func(*catalog.InstanceType) bool
+		switch of := wellKnown()[r.key]; {
+		case r.doubt != nil:
+			if doubt == nil && (r.written == "" || r.wellKnown && of != nil) {
+				doubt = r.doubt
+			}
+			continue
+		case !r.wellKnown:
+			continue
+		case of != nil:
+			keep = func(t *catalog.InstanceType) bool { return r.admits(of(t)) }
+		case r.key == keyOS:
+			admitted := slices.ContainsFunc(p.systems(), func(os string) bool { return r.admits(os, true) })
+			keep = func(*catalog.InstanceType) bool { return admitted }
+		case r.key == keyCapacity:
+			keep = p.soldUnder(r)
+		default:
+			continue
+		}
+		terms = append(terms, term{Filter: selector.Filter{Name: r.String(), Keep: keep}, from: &requirements[i], origin: r.origin})
+	}
+	return terms, doubt
+}
+
+// systems returns the values that kubernetes.io/os may have under the class.
+func (p pool) systems() []string {
+	switch f, known := p.class.family.Get(); {
+	case !known:
+		return []string{"linux", "windows"}
+	case f.os == image.Windows:
+		return []string{"windows"}
+	}
+	return []string{"linux"}
+}
+
+func (p pool) soldUnder(r requirement) func(*catalog.InstanceType) bool {
+	mayReserve := r.admits(reserved, true) && !p.class.facts.CapacityReservation.IsUnset()
+	asOnDemand, asSpot := r.admits(onDemand, true), r.admits(spot, true)
+	return func(t *catalog.InstanceType) bool {
+		return mayReserve || asOnDemand && t.SoldAs(catalog.OnDemand) || asSpot && t.SoldAs(catalog.Spot)
+	}
+}
+
+// allowed returns the values of a key's first In that meet all its requirements, and that requirement.
+func allowed(requirements []requirement, key string) ([]value, *requirement) {
+	i := slices.IndexFunc(requirements, func(r requirement) bool { return r.key == key && r.operator == opIn })
+	if i < 0 {
+		return nil, nil
+	}
+	return slices.DeleteFunc(slices.Clone(requirements[i].values), func(v value) bool {
+		return slices.ContainsFunc(requirements, func(r requirement) bool { return r.key == key && r.doubt == nil && !r.admits(v.text, true) })
+	}), &requirements[i]
+}
+
+func inDoubt(requirements []requirement, key string) *nodegroup.Origin {
+	for _, r := range requirements {
+		if r.doubt != nil && (r.key == key || r.written == "") {
+			return r.doubt
+		}
+	}
+	return nil
+}
+
+// pinned reads what the requirements leave of a key that the catalog does not decide.
+func pinned(requirements []requirement, key string) nodegroup.List[string] {
+	values, from := allowed(requirements, key)
+	if doubt := inDoubt(requirements, key); doubt != nil {
+		return nodegroup.Maybe[[]nodegroup.Value[string]](*doubt)
+	}
+	if from == nil {
+		return nodegroup.Unset[[]nodegroup.Value[string]](nodegroup.Origin{Name: key})
+	}
+	items := make([]nodegroup.Value[string], len(values))
+	for i, v := range values {
+		items[i] = nodegroup.Known(v.text, v.origin)
+	}
+	origin := from.origin
+	origin.Name = from.written
+	return nodegroup.Known(items, origin)
+}
+
+func (p pool) readPlacement(requirements []requirement) {
+	p.Zones = pinned(requirements, keyZone).Else(pinned(requirements, keyZoneID))
+	if regions, _ := pinned(requirements, keyRegion).Get(); len(regions) == 1 {
+		p.Region = regions[0]
+	}
+	capacity := pinned(requirements, keyCapacity)
+	switch items, _ := capacity.Get(); {
+	case capacity.IsUnknown():
+		p.Capacity = nodegroup.Maybe[nodegroup.Capacity](capacity.Origin)
+	case len(items) == 1 && nodegroup.Is(items[0], spot):
+		p.Capacity = nodegroup.Known(nodegroup.Spot, capacity.Origin)
+	case len(items) == 1 && nodegroup.Is(items[0], onDemand):
+		p.Capacity = nodegroup.Known(nodegroup.OnDemand, capacity.Origin)
+	}
+}
+
+// strangers returns the types that the pool asks for, by name or by family, and whose hardware the catalog lacks.
+func (p pool) strangers(requirements []requirement) []value {
+	names, listed := allowed(requirements, keyType)
+	if listed != nil {
+		return slices.DeleteFunc(names, func(v value) bool {
+			_, ok := p.in.Catalog.Lookup(v.text)
+			return ok
+		})
+	}
+	families, _ := allowed(requirements, keyFamily)
+	unseen := map[string]nodegroup.Origin{}
+	for _, family := range families {
+		unseen[family.text] = family.origin
+	}
+	if len(unseen) == 0 {
+		return nil
+	}
+	for t := range p.in.Catalog.All() {
+		delete(unseen, familyOf(t.Name))
+	}
+	for _, name := range p.in.Catalog.Names() {
+		if origin, ok := unseen[familyOf(name)]; ok {
+			names = append(names, value{name, origin})
+		}
+	}
+	return names
+}
+
+// name gives each type the place that names it, or else that of the requirements.
+func (p pool) name(types []*catalog.InstanceType, requirements []requirement, origin nodegroup.Origin) []nodegroup.Value[string] {
+	named, _ := allowed(requirements, keyType)
+	origins := make(map[string]nodegroup.Origin, len(named))
+	for _, v := range named {
+		origins[v.text] = v.origin
+	}
+	items := make([]nodegroup.Value[string], len(types))
+	for i, t := range types {
+		at, ok := origins[t.Name]
+		if !ok {
+			at = origin
+		}
+		items[i] = nodegroup.Known(t.Name, at)
+	}
+	return items
+}
+
+// checkVariety reports the first minValues that the types fall short of.
+func (p pool) checkVariety(requirements []requirement, types []*catalog.InstanceType) {
+	for _, r := range requirements {
+		wanted, _ := r.minValues.Get()
+		of := wellKnown()[r.key]
+		if wanted < 2 || !r.wellKnown || of == nil || r.doubt != nil || len(types) == 0 || p.mayBeNew(r) {
+			continue
+		}
+		if found := len(distinct(of, slices.Values(types))); found < wanted {
+			_, name := splitKey(r.written)
+			shortfall := fmt.Sprintf("minValues asks for %d values of %s, and they have %d", wanted, name, found)
+			p.Selection = nodegroup.Known(nodegroup.Selection{Shortfall: shortfall}, r.origin)
+			p.Advise(ruleid.SelectorNoMatch, nodegroup.Remedy{Help: "lower minValues or admit more types; only Karpenter's BestEffort policy relaxes it"})
+			return
+		}
+	}
+}
