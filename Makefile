@@ -1,6 +1,7 @@
 export CGO_ENABLED := 0
 
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+# The tag, or else the pseudo-version that `go install` would record.
+VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || TZ=UTC git log -1 --abbrev=12 --date=format-local:%Y%m%d%H%M%S --format=v0.0.0-%cd-%h 2>/dev/null)
 LDFLAGS := -s -w -X main.release=$(VERSION)
 
 .PHONY: build test lint race fuzz integration generate catalog bench dist help
@@ -30,6 +31,9 @@ integration: build ## Test against real programs; needs moto_server, pre-commit 
 
 catalog: ## Regenerate the embedded catalog; needs moto_server
 	cd tools && ./with-moto.sh go run ./gencatalog ../selector/catalog/ec2.tsv
+
+bench: build ## Time nodefit beside its peers; needs conftest and tflint
+	cd tools && go run ./bench $(BENCHFLAGS)
 
 dist: ## Write release archives and checksums to dist/
 	tools/dist.sh '$(VERSION)' '$(LDFLAGS)'

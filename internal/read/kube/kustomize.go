@@ -17,7 +17,9 @@ const whyPatched = "Kustomize may complete the object; pipe it in whole, as in '
 
 var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml"}
 
-func isKustomization(path string) bool { return slices.Contains(kustomizationNames, filepath.Base(path)) }
+func isKustomization(path string) bool {
+	return slices.Contains(kustomizationNames, filepath.Base(path))
+}
 
 // kustomize tells patches, and the objects that patches may complete, from whole objects.
 type kustomize struct {

@@ -1,0 +1,102 @@
+package lint_test
+
+import (
+	"bytes"
+	"maps"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/nodefit/nodefit/internal/fix"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/rules"
+)
+
+func TestTheWayAFileIsSavedChangesNothing(t *testing.T) {
+	crlf := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\n"), []byte("\r\n")) }
+	savers := map[string]func([]byte) []byte{
+		"CRLF":            crlf,
+		"byte-order mark": func(b []byte) []byte { return append([]byte("\uFEFF"), b...) },
+		"no last newline": func(b []byte) []byte { return bytes.TrimRight(b, "\n") },
+		"PowerShell": func(b []byte) []byte {
+			saved, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(crlf(b))
+			return saved
+		},
+	}
+	eachSide(t, func(t *testing.T, _, dir string) {
+		t.Helper()
+		want := run(t, in(dir))
+		for name, save := range savers {
+			options := in(dir)
+			options.Overlay = contents(t, dir)
+			for path, content := range options.Overlay {
+				options.Overlay[path] = save(content)
+			}
+			got := run(t, options)
+			// Terraform itself refuses UTF-16, and nodefit says so as well.
+			got.Findings = slices.DeleteFunc(got.Findings, func(f rules.Finding) bool { return f.Group == "" && f.Line == 1 && name == "PowerShell" })
+			if diff := cmp.Diff(placed(want), placed(got)); diff != "" || got.Summary.Groups != want.Summary.Groups {
+				t.Errorf("%s: %d groups, and (-want +got)\n%s", name, got.Summary.Groups, diff)
+			}
+		}
+	})
+}
+
+// Each case is one root or project, so a hook that is given any file which
+// feeds it must find all that `lint .` does.
+func TestTheHookMissesNothing(t *testing.T) {
+	eachSide(t, func(t *testing.T, _, dir string) {
+		t.Helper()
+		whole := run(t, in(dir))
+		all := slices.Sorted(maps.Keys(contents(t, dir)))
+		slices.Reverse(all)
+		if diff := cmp.Diff(placed(whole), placed(run(t, in(dir), all...))); diff != "" {
+			t.Errorf("given every file, last first (-want +got)\n%s", diff)
+		}
+		for _, file := range whole.Files {
+			if diff := cmp.Diff(placed(whole), placed(run(t, in(dir), file.Path))); diff != "" {
+				t.Errorf("given %s (-want +got)\n%s", file.Path, diff)
+			}
+		}
+	})
+}
+
+func TestFixingMakesNoCaseWorse(t *testing.T) {
+	mustFix := []string{"terraform-efa-card-index/bad", "terraform-disk-size-module/bad", "eksctl-windows-selector-gpu/bad"}
+	eachSide(t, func(t *testing.T, side, dir string) {
+		t.Helper()
+		before := run(t, in(dir))
+		plan, err := fix.Prepare(t.Context(), nil, in(dir))
+		if err == nil {
+			err = plan.Write()
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, declined := range plan.Declined {
+			t.Errorf("%s is called fixable, but %s", declined.Rule, declined.Reason)
+		}
+
+		after := run(t, in(dir))
+		has := func(result *rules.Result, rule string) bool {
+			return slices.ContainsFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == rule })
+		}
+		for _, f := range after.Findings {
+			if f.Severity != nodegroup.Note && !has(before, f.Rule) {
+				t.Errorf("fixing brought %s: %s", f.Rule, f.Message)
+			}
+		}
+		if after.Summary.Errors > before.Summary.Errors || after.Summary.Groups < before.Summary.Groups {
+			t.Errorf("from %+v to %+v", before.Summary, after.Summary)
+		}
+		if slices.Contains(mustFix, side) && has(after, expectationOf(t, filepath.Dir(side)).Expect[0].Rule) {
+			t.Errorf("the finding is still there: %q", placed(after))
+		}
+		if again, err := fix.Prepare(t.Context(), nil, in(dir)); err != nil || len(again.Changes) > 0 {
+			t.Errorf("a second run changes something, or fails: %v", err)
+		}
+	})
+}

@@ -1,0 +1,93 @@
+//go:build unix
+
+// Bench times nodefit beside conftest and tflint, and prints ratios of medians
+// and peak memory as a Markdown table. `make bench` runs it.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+)
+
+// comparison is one row: nodefit's work, and what it is held against.
+type comparison struct {
+	work, against string
+	// target is the highest ratio that is good enough.
+	target      float64
+	ours, other command
+	runs        int
+}
+
+func main() {
+	binary := flag.String("nodefit", "../bin/nodefit", "the `binary` to time")
+	tree := flag.String("tree", "", "a `folder` of real Terraform roots, in place of 50 generated ones")
+	flag.Parse()
+	if err := run(*binary, *tree); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(binary, tree string) error {
+	binary, err := filepath.Abs(binary)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "nodefit-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := writeInputs(dir); err != nil {
+		return err
+	}
+	if tree == "" {
+		tree = filepath.Join(dir, "roots")
+	}
+
+	fmt.Println("| Work | nodefit | Against | Ratio | Target |\n|---|---|---|---|---|")
+	for _, c := range comparisons(binary, dir, tree) {
+		ours, other, err := race(c.ours, c.other, c.runs)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.work, err)
+		}
+		ratio, verdict := float64(ours.median)/float64(other.median), ""
+		if ratio > c.target {
+			verdict = ", missed"
+		}
+		fmt.Printf("| %s | %s | %s: %s | %.3g | %.3g%s |\n", c.work, ours, c.against, other, ratio, c.target, verdict)
+	}
+	return nil
+}
+
+func comparisons(binary, dir, tree string) []comparison {
+	in := func(folder string, args ...string) command { return command{filepath.Join(dir, folder), args} }
+	lint := func(folder string, paths ...string) command {
+		return in(folder, append([]string{binary, "lint"}, paths...)...)
+	}
+	conftest := func(folder string) command {
+		return in(folder, "conftest", "test", "--policy", filepath.Join(dir, "policy"), ".")
+	}
+	return []comparison{
+		{"one eksctl file", "conftest, one policy", 0.6, lint("eksctl-1"), conftest("eksctl-1"), 41},
+		{"one Terraform module", "tflint, no plugin", 0.25, lint("module"), in("module", "tflint"), 21},
+		{
+			"a tree of Terraform roots", "`tflint --recursive`", 1.0 / 30,
+			command{tree, []string{binary, "lint"}},
+			command{tree, []string{"tflint", "--recursive"}},
+			5,
+		},
+		{"1,000 eksctl files", "conftest, one policy", 1, lint("eksctl-1000"), conftest("eksctl-1000"), 7},
+		{"10,000 eksctl files", "1,000 files", 11, lint("eksctl-10000"), lint("eksctl-1000"), 3},
+		{"5,000 groups in one eksctl file", "500 groups", 11, lint("groups-5000"), lint("groups-500"), 5},
+		{"5,000 groups in one Terraform module", "500 groups", 11, lint("module-5000"), lint("module-500"), 5},
+		{"the hook on an eksctl file among 50,000", "that file alone", 3, lint("large", "eks/cluster.yaml"), lint("eksctl-1"), 21},
+		{"the hook on a Terraform file among 50,000", "that file alone", 3, lint("large", "eks/main.tf"), lint("module", "main.tf"), 21},
+		{
+			"`select`", "`nodefit version`", 1.3,
+			in(".", binary, "select", "--vcpus", "2", "--memory", "4", "--cpu-architecture", "x86_64"), in(".", binary, "version"), 101,
+		},
+	}
+}
