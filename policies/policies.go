@@ -2,17 +2,58 @@
 package policies
 
 import (
-	"github.com/nodefit/nodefit/nodegroup"
+	"embed"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
 	"github.com/nodefit/nodefit/rules"
 )
 
-// Builtin returns the rules that are written in Rego.
-func Builtin() (all []rules.Rule) {
-	for _, id := range []string{"scaling-bounds", "disk-size-ignored", "remote-access-ignored", "launch-template-conflict", "spot-single-type", "too-many-instance-types", "efa-only-primary", "efa-only-ip-settings", "multi-nic-public-ip", "efa-multiple-zones", "efa-no-placement-group", "invalid-taint", "zone-mismatch"} {
-		all = append(all, rules.Rule{ID: id, Severity: nodegroup.Error, Engine: rules.Rego})
+// Each file holds the one package of its name, and imports no other.
+//
+//go:embed builtin/*.rego
+var builtinFiles embed.FS
+
+// Builtin returns the rules that are written in Rego. Each is compiled when it first meets a group that it is about.
+func Builtin() []rules.Rule { return slices.Clone(builtin()) }
+
+var builtin = sync.OnceValue(declareBuiltin)
+
+// declareBuiltin panics only in a broken build: the tests declare and compile every policy.
+func declareBuiltin() []rules.Rule {
+	paths, _ := fs.Glob(builtinFiles, "builtin/*.rego")
+	var all []rules.Rule
+	for _, file := range slices.DeleteFunc(paths, isTestFile) {
+		source, err := builtinFiles.ReadFile(file)
+		if err != nil {
+			panic(err)
+		}
+		name := strings.TrimSuffix(path.Base(file), ".rego")
+		p, err := declare(name, string(source))
+		if err != nil {
+			panic(file + ": " + err.Error())
+		}
+		p.program = sync.OnceValues(func() (*program, error) { return compileBuiltin(name, file, string(source)) })
+		all = append(all, p.rule)
 	}
 	return all
 }
 
-// Load returns the rules of the policies in the given folders.
-func Load(_ ...string) ([]rules.Rule, error) { return nil, nil }
+func compileBuiltin(name, file, source string) (*program, error) {
+	module, err := parse(file, source, false)
+	if err != nil {
+		return nil, err
+	}
+	compiler := newCompiler()
+	if err := compile(compiler, map[string]*ast.Module{file: module}); err != nil {
+		return nil, err
+	}
+	return newProgram(compiler, name)
+}
+
+func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.rego") }

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/nodefit/nodefit/internal/facts"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/catalog"
 )
@@ -25,15 +26,6 @@ type fleet struct {
 	complete bool
 }
 
-// Hardware returns the facts about an instance type of a group's cloud, if there are any.
-func Hardware(hardware *catalog.Catalog, cloud catalog.Cloud, name string) (*catalog.InstanceType, bool) {
-	if cloud == catalog.GCE {
-		t, err := catalog.LookupGCE(name)
-		return t, err == nil
-	}
-	return hardware.Lookup(name)
-}
-
 func findFleet(p *Pass) fleet {
 	names, complete := nodegroup.Items(p.Group.InstanceTypes)
 	f := fleet{members: make(members, 0, len(names))}
@@ -44,7 +36,7 @@ func findFleet(p *Pass) fleet {
 			continue
 		}
 		seen[name] = true
-		if t, ok := Hardware(p.Catalog, p.Group.Cloud, name); ok {
+		if t, ok := facts.Of(p.Catalog, p.Group.Cloud, name); ok {
 			f.members = append(f.members, member{t, item})
 		} else {
 			f.strangers = append(f.strangers, item)
@@ -61,7 +53,7 @@ func needFleet(p *Pass) fleet {
 		needItems(p, "instanceTypes", p.Group.InstanceTypes)
 		for _, item := range f.strangers {
 			name, _ := item.Get()
-			p.Unchecked("hardware", item.Because("the catalog has no hardware facts for "+name+"; a newer one from `nodefit catalog refresh` may"))
+			p.Unchecked("hardware", item.Because(facts.Lacking(name)))
 		}
 	}
 	return f

@@ -1,0 +1,55 @@
+# METADATA
+# title: An EFA group without a placement group
+# description: |
+#   EFA works without a cluster placement group, but AWS recommends one for the lowest latency.
+#
+#   Groups in a capacity reservation or a Capacity Block are left alone: adding a placement group that the
+#   reservation was not made in causes capacity errors.
+# related_resources:
+#   - https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/efa-start.html
+#   - https://github.com/terraform-aws-modules/terraform-aws-eks/pull/3730
+# custom:
+#   severity: note
+#   when:
+#     kind: {in: [managed, self-managed]}
+#     efa: {}
+#   example:
+#     file: main.tf
+#     head: |
+#       module "eks" {
+#         source  = "terraform-aws-modules/eks/aws"
+#         version = "~> 21.0"
+#         name    = "demo"
+#
+#         eks_managed_node_groups = {
+#           apps = {
+#     bad: |2
+#             instance_types = ["c6in.32xlarge"]
+#             network_interfaces = [
+#               { interface_type = "efa", device_index = 0 },
+#             ]
+#           }
+#         }
+#       }
+#     good: |2
+#             instance_types = ["c6in.32xlarge"]
+#             network_interfaces = [
+#               { interface_type = "efa", device_index = 0 },
+#             ]
+#             create_placement_group = true
+#           }
+#         }
+#       }
+package nodefit.rules.efa_no_placement_group
+
+findings contains finding if {
+	input.efa
+	not input.placementGroup
+	not input.capacityReservation
+	not input.capacity == "capacity-block"
+	finding := {
+		"field": "efa",
+		"message": "without a placement group, nodes may start far apart, which adds latency to EFA traffic",
+		"help": "put the group in a cluster placement group",
+	}
+}

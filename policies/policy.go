@@ -1,0 +1,148 @@
+package policies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/storage"
+	"github.com/open-policy-agent/opa/v1/storage/inmem"
+	"github.com/open-policy-agent/opa/v1/topdown"
+
+	"github.com/nodefit/nodefit/rules"
+)
+
+// timeLimit is how long a policy may take over one group. A sound one takes microseconds.
+var timeLimit = 5 * time.Second
+
+// policy is a Rego package that serves as a rule.
+type policy struct {
+	rule rules.Rule
+	// when holds the conditions on fields, by their index.
+	when    map[int]condition
+	partial keys
+	program func() (*program, error)
+	// broken is set by the first failure, so that the time limit is not paid again for each group.
+	broken atomic.Bool
+}
+
+// program is a compiled policy.
+type program struct {
+	compiler *ast.Compiler
+	query    ast.Body
+	reads    reads
+	store    storage.Store
+}
+
+const resultVar ast.Var = "result"
+
+// rulesRoot returns the path of the packages that are rules.
+func rulesRoot() ast.Ref {
+	return ast.DefaultRootRef.Append(ast.StringTerm("nodefit")).Append(ast.StringTerm("rules"))
+}
+
+func findingsRef(name string) ast.Ref {
+	return rulesRoot().Append(ast.StringTerm(name)).Append(ast.StringTerm("findings"))
+}
+
+func newProgram(compiler *ast.Compiler, name string) (*program, error) {
+	entry := findingsRef(name)
+	found, errs := findReads(compiler, entry)
+	if len(errs) > 0 {
+		return nil, describeErrors(errs)
+	}
+	query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(entry), ast.NewTerm(resultVar)))
+	return &program{compiler: compiler, query: query, reads: found, store: inmem.New()}, nil
+}
+
+func (p *policy) check(pass *rules.Pass) {
+	group := viewOf(pass)
+	if p.broken.Load() || !p.concerns(group) {
+		return
+	}
+	if err := p.judge(pass, group); err != nil && pass.Context.Err() == nil && !p.broken.Swap(true) {
+		pass.Fail(fmt.Errorf("the policy %s failed on the group %s, and is not run again: %w", p.rule.ID, group.Name, err))
+	}
+}
+
+func (p *policy) concerns(group *view) bool {
+	for i := range fields {
+		if c, ok := p.when[i]; ok && !c.couldHold(group.field(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *policy) judge(pass *rules.Pass, group *view) error {
+	compiled, err := p.program()
+	if err != nil || !p.knowsEnough(pass, group, compiled.reads) {
+		return err
+	}
+	findings, err := compiled.run(pass.Context, ast.ObjectTerm(group.members(compiled.reads)...))
+	if err != nil {
+		return err
+	}
+	for _, finding := range findings {
+		problem, err := toProblem(finding, group)
+		if err != nil {
+			return err
+		}
+		pass.Report(problem)
+	}
+	return nil
+}
+
+// knowsEnough lists as unchecked whatever the policy would read and the files
+// do not give, and reports whether the policy may run all the same.
+func (p *policy) knowsEnough(pass *rules.Pass, group *view, r reads) bool {
+	enough := true
+	for i, f := range fields {
+		c, conditional := p.when[i]
+		var gaps []gap
+		switch {
+		case r.values.has(i):
+			gaps = group.field(i).gaps(nil, f.key)
+		case r.presence.has(i) && f.setting && group.field(i).presenceUnknown():
+			gaps = []gap{{f.key, group.field(i).Origin}}
+		}
+		if conditional && !c.holds(group.field(i)) {
+			enough, gaps = false, group.field(i).gaps(nil, f.key)
+		}
+		for _, gap := range gaps {
+			pass.Unchecked(f.key, gap.origin)
+		}
+		enough = enough && (len(gaps) == 0 || p.partial.has(i))
+	}
+	return enough
+}
+
+func (p *program) run(ctx context.Context, input *ast.Term) ([]*ast.Term, error) {
+	txn, err := p.store.NewTransaction(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer p.store.Abort(ctx, txn)
+
+	cancel := topdown.NewCancel()
+	limited, stop := context.WithTimeout(ctx, timeLimit)
+	defer stop()
+	defer context.AfterFunc(limited, cancel.Cancel)()
+
+	results, err := topdown.NewQuery(p.query).WithCompiler(p.compiler).WithStore(p.store).WithTransaction(txn).
+		WithInput(input).WithCancel(cancel).Run(limited)
+	switch {
+	case err != nil && limited.Err() != nil:
+		return nil, fmt.Errorf("it was stopped after %v", timeLimit)
+	case err != nil || len(results) == 0:
+		return nil, err
+	}
+	findings, ok := results[0][resultVar].Value.(ast.Set)
+	if !ok {
+		return nil, errors.New("findings must be a set: write `findings contains {...} if { ... }`")
+	}
+	return findings.Slice(), nil
+}
