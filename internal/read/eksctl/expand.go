@@ -41,6 +41,8 @@ type expansion struct {
 	// sure are offered in every zone that the group could get, and possible
 	// somewhere in the region. Both are in name order, as eksctl's are.
 	sure, possible []*catalog.InstanceType
+	// likelyAccelerated is a GPU or Neuron type that the group may well get, or nil.
+	likelyAccelerated *catalog.InstanceType
 	// placed is false where the catalog has no offerings for the region. No type is then sure.
 	placed bool
 	// selection explains an empty possible.
@@ -71,14 +73,45 @@ func (q query) expand(hardware *catalog.Catalog) expansion {
 			continue
 		}
 		result.possible = append(result.possible, t)
-		if result.placed && !slices.ContainsFunc(zones, func(zone string) bool { return hardware.Offering(t.Name, zone) != catalog.Offered }) {
+		if result.placed && offerings(hardware, t, zones) == len(zones) {
 			result.sure = append(result.sure, t)
+		}
+		if result.likelyAccelerated == nil && hasAccelerator(t) && q.isLikely(hardware, t, zones) {
+			result.likelyAccelerated = t
 		}
 	}
 	if len(result.possible) == 0 {
 		result.selection = nodegroup.Selection{Conflict: "none of the matching types is offered in " + q.region, MayMatchLater: true}
 	}
 	return result
+}
+
+// offerings counts the places that offer a type.
+func offerings(hardware *catalog.Catalog, t *catalog.InstanceType, places []string) (count int) {
+	for _, place := range places {
+		if hardware.Offering(t.Name, place) == catalog.Offered {
+			count++
+		}
+	}
+	return count
+}
+
+// isLikely reports whether a type is offered in the named zones as the catalog's
+// account calls them, in as many zones as eksctl would pick, or, where the
+// region is not known, in most regions.
+func (q query) isLikely(hardware *catalog.Catalog, t *catalog.InstanceType, zones []string) bool {
+	const zonesPicked = 3
+	switch named := q.namedZones(); {
+	case len(zones) == 0:
+		return 2*offerings(hardware, t, hardware.Regions()) > len(hardware.Regions())
+	case len(named) > 0:
+		return offerings(hardware, t, named) == len(named)
+	}
+	return offerings(hardware, t, zones) >= min(zonesPicked, len(zones))
+}
+
+func (q query) namedZones() []string {
+	return strings.FieldsFunc(q.zones, func(r rune) bool { return r == ',' })
 }
 
 // EKS puts no cluster in these zones, so eksctl passes over them (pkg/az/az.go).
@@ -91,7 +124,7 @@ func (q query) candidateZones(hardware *catalog.Catalog) []string {
 		return hardware.Zones(q.region)
 	}
 	// A zone that the catalog lacks, such as a local zone, leaves no type sure.
-	return slices.AppendSeq(zones, strings.FieldsFuncSeq(q.zones, func(r rune) bool { return r == ',' }))
+	return append(zones, q.namedZones()...)
 }
 
 // filters are those of eksctl's expandInstanceSelector, each named as the user would write it.

@@ -1,9 +1,11 @@
 package eksctl
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/suggest"
@@ -46,7 +48,7 @@ var families = []family{
 	{name: "WindowsServer2022FullContainer", os: image.Windows, amiTypes: "FULL_2022", oldest: 23},
 	{name: "WindowsServer2025CoreContainer", os: image.Windows, amiTypes: "CORE_2025", oldest: 35},
 	{name: "WindowsServer2025FullContainer", os: image.Windows, amiTypes: "FULL_2025", oldest: 35},
-	{name: "WindowsServer1909CoreContainer", os: image.Windows, removed: 109},
+	{name: "WindowsServer1909CoreContainer", os: image.Windows, removed: 43},
 	{name: "WindowsServer2004CoreContainer", os: image.Windows, removed: 109},
 	{name: "WindowsServer20H2CoreContainer", os: image.Windows, removed: 109},
 }
@@ -87,7 +89,7 @@ func (g *group) readFamily() {
 	f, known := g.family.Get()
 	switch {
 	case !known && setting.Kind() == tree.String:
-		g.Report(unknownFamily(setting))
+		g.Report(unknownFamily(setting, g.cluster.minor))
 	case f.removed != 0 && g.since(f.removed):
 		g.fault(ruleid.UnknownAMIType, setting,
 			fmt.Sprintf("eksctl refuses amiFamily %s, which it dropped in %s", f.name, f.removed), "write a current "+string(f.os)+" family")
@@ -125,9 +127,9 @@ func (g *group) defaultFamily(origin nodegroup.Origin) nodegroup.Value[family] {
 	return nodegroup.Defaulted(f, origin.Because("eksctl's default"))
 }
 
-func unknownFamily(setting tree.Setting) nodegroup.Problem {
+func unknownFamily(setting tree.Setting, minor int) nodegroup.Problem {
 	problem := nodegroup.Problem{Rule: ruleid.UnknownAMIType, Origin: setting.Origin()}
-	if meant, ok := meantFamily(setting.Scalar()); ok {
+	if meant, ok := meantFamily(setting.Scalar(), minor); ok {
 		problem.Severity = nodegroup.Error
 		problem.Message = fmt.Sprintf("eksctl refuses amiFamily %q, which is not one of its families", setting.Scalar())
 		problem.Help = "write " + meant
@@ -140,41 +142,35 @@ func unknownFamily(setting tree.Setting) nodegroup.Problem {
 }
 
 // meantFamily sees through a slip, a shortened name and a name from the EKS API.
-// A known name with another year in it may be a later release, and is left alone.
-func meantFamily(written string) (string, bool) {
-	var names []string
-	for _, f := range slices.Backward(families) {
-		if f.removed == 0 {
-			names = append(names, f.name)
-		}
-	}
+func meantFamily(written string, minor int) (string, bool) {
 	upper := strings.ToUpper(written)
-	for _, f := range families {
-		if f.has(upper) || f.has(upper+"_") {
+	var names, completions []string
+	for _, f := range slices.Backward(families) {
+		switch {
+		case f.removed != 0:
+			continue
+		case f.has(upper), !f.fips && upper+"_" == f.amiTypes:
 			return f.name, true
-		}
-		if f.removed == 0 && len(written) == len(f.name) && strings.EqualFold(maskYear(written), maskYear(f.name)) && isLaterYear(written, f.name) {
+		case isLaterRelease(upper, strings.ToUpper(f.name)):
 			return "", false
+		case strings.HasPrefix(strings.ToUpper(f.name), upper) && f.oldest <= cmp.Or(minor, f.oldest):
+			completions = append(completions, f.name)
 		}
+		names = append(names, f.name)
 	}
-	if near, ok := suggest.Nearest(written, names); ok {
-		return near, true
+	if near, ok := suggest.Nearest(written, names); ok || len(completions) == 0 {
+		return near, ok
 	}
-	i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(strings.ToUpper(name), upper) })
-	if i < 0 {
-		return "", false
-	}
-	return names[i], true
+	return slices.MinFunc(completions, func(a, b string) int { return len(a) - len(b) }), true
 }
 
-func maskYear(name string) string {
-	return strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' {
+// isLaterRelease reports whether a name is a known one with a higher number in it.
+func isLaterRelease(name, known string) bool {
+	maskDigit := func(r rune) rune {
+		if unicode.IsDigit(r) {
 			return '0'
 		}
 		return r
-	}, name)
+	}
+	return name > known && strings.Map(maskDigit, name) == strings.Map(maskDigit, known)
 }
-
-// isLaterYear compares two names that differ only in their digits.
-func isLaterYear(name, than string) bool { return strings.ToLower(name) > strings.ToLower(than) }

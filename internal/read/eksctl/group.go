@@ -60,6 +60,7 @@ func (g *group) describe(qualifier string) {
 	g.readLabels()
 	g.readTaints()
 	g.readBoot()
+	g.readKubelet()
 	g.readLaunchTemplate()
 	g.checkSettings()
 }

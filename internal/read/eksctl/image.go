@@ -1,7 +1,6 @@
 package eksctl
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +14,7 @@ import (
 
 // resolvesImage reports whether ami is one of the words that ask for the stock image.
 func resolvesImage(ami tree.Setting) bool {
-	return slices.Contains([]string{"auto", "auto-ssm", "static"}, ami.Scalar())
+	return ami.Scalar() == "auto" || ami.Scalar() == "auto-ssm"
 }
 
 func (g *group) readImage() {
@@ -43,6 +42,7 @@ func (g *group) readImage() {
 	}
 	g.checkAMI(ami)
 	g.checkAccelerator()
+	g.checkDriverMix()
 }
 
 // stockImage returns the family's image for the one type that decides for the group.
@@ -56,7 +56,7 @@ func (g *group) stockImage(f family) image.Image {
 	case len(types) == 0 || !complete:
 		img = image.Image{Name: f.name, OS: f.os}
 	case g.inTypeTable(deciding):
-		img = withoutMixFaults(f.imageFor(deciding), types)
+		img = withoutMixFaults(f.imageFor(deciding), deciding, types)
 	default:
 		img = f.imageFor(nil)
 		help := fmt.Sprintf("eksctl has no data on bare-metal types and gives them the plain x86 image; name an image with ami, or list a virtual %s size first", deciding.Family())
@@ -123,13 +123,12 @@ func (f family) imageFor(t *catalog.InstanceType) image.Image {
 
 // withoutMixFaults leaves unstated what only some of the types contradict. The
 // user never chose that variant: the fault is the mix, which has rules of its own.
-func withoutMixFaults(img image.Image, types []*catalog.InstanceType) image.Image {
+func withoutMixFaults(img image.Image, deciding *catalog.InstanceType, types []*catalog.InstanceType) image.Image {
 	if slices.ContainsFunc(types, func(t *catalog.InstanceType) bool { return t.Arch() != img.Arch }) {
 		img.Arch = ""
 	}
-	if slices.ContainsFunc(types, func(t *catalog.InstanceType) bool {
-		misfit := img.Misfit(t)
-		return misfit == image.NoAccelerator || misfit == image.WrongAccelerator
+	if img.Misfit(deciding) == image.Fits && slices.ContainsFunc(types, func(t *catalog.InstanceType) bool {
+		return slices.Contains([]image.Misfit{image.NoAccelerator, image.WrongAccelerator, image.MissingDriver}, img.Misfit(t))
 	}) {
 		img.Drivers, img.Accelerated = image.DriversUnstated, false
 	}
@@ -146,12 +145,11 @@ func (g *group) checkAMI(ami tree.Setting) {
 		return
 	}
 
-	isID := strings.HasPrefix(ami.Scalar(), "ami-")
 	switch {
 	case resolvesImage(ami) && g.managed:
 		g.refuse(ami, "with the value "+ami.Scalar()+" on a managed group", "remove it: the stock image is the default")
 		return
-	case ami.Kind() == tree.String && !isID && (!resolvesImage(ami) || ami.Scalar() == "static" && g.since(customImageNeedsFamily)):
+	case ami.Kind() == tree.String && !resolvesImage(ami) && !strings.HasPrefix(ami.Scalar(), "ami-"):
 		g.fault(ruleid.InvalidFieldValue, ami, fmt.Sprintf("eksctl refuses ami %q, which is not an image id", ami.Scalar()),
 			"write an id such as ami-0123456789abcdef0, or remove ami and choose the image with amiFamily")
 		return
@@ -174,38 +172,5 @@ func (g *group) checkAMI(ami tree.Setting) {
 	}
 	if pin := g.spec.Get("releaseVersion"); given(pin) {
 		g.refuse(pin, "beside ami", "remove it: the image id fixes the release")
-	}
-}
-
-// checkAccelerator adds what eksctl does about a type whose accelerator the family cannot drive.
-func (g *group) checkAccelerator() {
-	types, _ := g.hardware()
-	deciding := g.decidingType(types)
-	if deciding == nil || !needsDriver(deciding) || !g.inTypeTable(deciding) {
-		return
-	}
-	// Validation comes before a selector is expanded.
-	named := !g.Selection.IsSet()
-	switch {
-	case named && deciding.HasNeuron() && g.runs(image.Windows, image.Ubuntu) && g.Image.IsUnknown():
-		g.refuse(g.spec.Get("amiFamily"), fmt.Sprintf("%s with the Neuron type %s, whatever the image", g.familyName(), deciding.Name), "write AmazonLinux2023 or Bottlerocket")
-	case g.runs(image.Ubuntu):
-		g.Advise(ruleid.GPUNeedsAcceleratedAMI, nodegroup.Remedy{Help: cmp.Or(
-			g.Remedies[ruleid.MixedAccelerators].Help,
-			"write amiFamily: AmazonLinux2023 or Bottlerocket, for which eksctl picks the image with the driver, or install the driver yourself",
-		)})
-		if named && deciding.HasNeuron() {
-			g.Refuses(ruleid.GPUNeedsAcceleratedAMI, "eksctl refuses the group")
-		}
-	case g.runs(image.AL2) && deciding.Arch() == catalog.ARM64:
-		g.Advise(ruleid.GPUNeedsAcceleratedAMI, nodegroup.Remedy{Help: "write amiFamily: AmazonLinux2023 or Bottlerocket, which have an Arm image with the driver"})
-		if named && !g.managed && g.since(armGPUNeedsImage) {
-			g.Refuses(ruleid.GPUNeedsAcceleratedAMI, "eksctl refuses the group")
-		}
-	case !g.runs(image.Windows):
-	case g.managed && g.since(managedWindows) && !g.since(managedWindowsKeepsImage) && (deciding.HasNVIDIA() || !named):
-		g.Refuses(ruleid.WindowsGPUInstance, fmt.Sprintf("eksctl before %s then leaves out the image type, and the group gets Linux nodes", managedWindowsKeepsImage))
-	case named && !g.managed && g.since(windowsGPURefused) && !g.since(windowsGPUAllowed):
-		g.Refuses(ruleid.WindowsGPUInstance, fmt.Sprintf("eksctl before %s refuses the group", windowsGPUAllowed))
 	}
 }

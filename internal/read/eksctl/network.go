@@ -103,7 +103,7 @@ func (g *group) checkEFAZones(efa tree.Setting) {
 		problem.Severity, problem.Origin = nodegroup.Error, pin.Origin()
 		problem.Message = fmt.Sprintf("eksctl refuses efaEnabled with %d %s: EFA traffic cannot cross zones", count(pin), pin.Name)
 		problem.Help = "keep one entry, and add a group for each further zone"
-	case !pinned && !g.onOutposts() && (g.Zones.IsUnset() && !g.Zones.IsDefaulted() || len(knownNames(g.Zones)) > 1):
+	case !pinned && !g.onOutposts() && g.inheritsSeveralZones():
 		g.Zones.At = efa.At
 		problem.Severity, problem.Origin = nodegroup.Warning, efa.Origin()
 		problem.Message = "without availabilityZones or subnets the group spreads over the cluster's zones, and EFA traffic cannot cross zones"

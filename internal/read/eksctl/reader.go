@@ -7,6 +7,7 @@ package eksctl
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
@@ -29,7 +30,8 @@ type Reader struct{}
 // Claims implements [read.Reader].
 func (Reader) Claims(file read.Candidate) bool {
 	if isJsonnet(file) {
-		return strings.Contains(file.Text(), apiVersion)
+		// The apiVersion is often in a library, and then only the folder tells.
+		return filepath.Base(filepath.Dir(file.Path)) == tool || strings.Contains(file.Text(), apiVersion)
 	}
 	return file.MayBeManifest() && read.HasField(file.Text(), "apiVersion", apiGroup)
 }

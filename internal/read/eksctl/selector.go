@@ -12,7 +12,6 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
-	"github.com/nodefit/nodefit/selector/image"
 )
 
 // maxSelectedTypes is the most that eksctl lets a selector match. It never truncates.
@@ -151,53 +150,6 @@ func (q query) narrowingKeys() string {
 		return "memory or allow"
 	}
 	return "allow or deny"
-}
-
-// adviseOnAccelerators says how to keep accelerated types out of a selector that matches some.
-func (g *group) adviseOnAccelerators(s tree.Setting, q query, matched expansion) {
-	plain := q
-	plain.gpus = 0
-	rest := g.expansionOf(plain)
-
-	var remedy nodegroup.Remedy
-	switch {
-	case q.gpus > 0 || len(rest.possible) == 0:
-		return // the selector is after them
-	case slices.ContainsFunc(rest.possible, hasAccelerator):
-		remedy.Help = fmt.Sprintf(`add deny: "^(g|p|dl|inf|trn)" to instanceSelector; before eksctl %s, gpus: 0 leaves some accelerated types in`, zeroGPUsDropsAll)
-	default:
-		remedy = nodegroup.Remedy{Help: "add gpus: 0 to instanceSelector", Fix: g.addZeroGPUs(s)}
-	}
-	if len(rest.sure) > maxSelectedTypes {
-		remedy.Help += fmt.Sprintf(", and %s too: at least %d types would remain, and eksctl accepts %d", q.narrowingKeys(), len(rest.sure), maxSelectedTypes)
-	}
-	// Elsewhere the GPUs may be what the author wants, so only Windows gets the edit.
-	g.Advise(ruleid.MixedAccelerators, nodegroup.Remedy{Help: remedy.Help})
-	g.Advise(ruleid.WindowsGPUInstance, remedy)
-
-	if !matched.placed && g.runs(image.Windows) && absent(g.spec.Get("ami")) && g.template.IsUnset() {
-		g.warnOfGPUsAnywhere(s, matched, remedy)
-	}
-}
-
-// warnOfGPUsAnywhere covers a Windows selector whose region is not known, if it
-// matches a GPU type that most regions offer.
-func (g *group) warnOfGPUsAnywhere(s tree.Setting, matched expansion, remedy nodegroup.Remedy) {
-	hardware := g.cluster.Catalog
-	regions := hardware.Regions()
-	for _, t := range matched.possible {
-		if !hasAccelerator(t) {
-			continue
-		}
-		offering := slices.DeleteFunc(slices.Clone(regions), func(region string) bool { return hardware.Offering(t.Name, region) != catalog.Offered })
-		if 2*len(offering) > len(regions) {
-			g.Report(nodegroup.Problem{
-				Rule: ruleid.WindowsGPUInstance, Severity: nodegroup.Warning, Origin: s.Origin(), Remedy: remedy,
-				Message: fmt.Sprintf("in most regions instanceSelector also matches GPU types such as %s, for which the Windows image has no driver", t.Name),
-			})
-			return
-		}
-	}
 }
 
 // checkListAgainstSelector applies eksctl's rule that a list beside a selector equals its expansion.

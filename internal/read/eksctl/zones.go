@@ -10,54 +10,6 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
-// subnets is vpc.subnets.
-type subnets struct {
-	// byName finds a subnet by its key or its id.
-	byName map[string]subnet
-	// The zones of each kind of subnet, each once. A list is unset where the file has none.
-	public, private nodegroup.List[string]
-}
-
-type subnet struct {
-	zone    nodegroup.Value[string]
-	private bool
-}
-
-func readSubnets(section tree.Setting) subnets {
-	all := subnets{byName: map[string]subnet{}}
-	read := func(mapping tree.Setting) nodegroup.List[string] {
-		seen := map[string]bool{}
-		return tree.ListOf(mapping, func(entry tree.Setting) nodegroup.Value[string] {
-			found := subnet{zone: zoneOf(entry), private: mapping.Name == "private"}
-			all.byName[entry.Name], all.byName[spelled(entry.Get("id"))] = found, found
-			zone, known := found.zone.Get()
-			if known && seen[zone] {
-				return nodegroup.Unset[string](entry.Origin())
-			}
-			seen[zone] = true
-			return found.zone
-		})
-	}
-	// A name that is in both stands for the public subnet.
-	all.private = read(section.Get("private"))
-	all.public = read(section.Get("public"))
-	delete(all.byName, "")
-	return all
-}
-
-// zoneOf reads a subnet's az, or else its key if that is shaped like a zone's name.
-func zoneOf(entry tree.Setting) nodegroup.Value[string] {
-	if az := entry.Get("az"); !absent(az) {
-		return az.Str()
-	}
-	if parts := strings.Split(entry.Name, "-"); len(parts) >= 3 && len(parts[0]) == 2 {
-		if last := parts[len(parts)-1]; len(last) == 2 && '1' <= last[0] && last[0] <= '9' && 'a' <= last[1] && last[1] <= 'z' {
-			return entry.Key()
-		}
-	}
-	return nodegroup.Unknown[string](entry.Origin().Because("the subnet " + entry.Name + " has no az; add it under vpc.subnets"))
-}
-
 // pinned returns the setting by which the group chooses its zones, if it has one.
 func (g *group) pinned() (tree.Setting, bool) {
 	for _, key := range []string{"availabilityZones", "subnets", "localZones"} {
@@ -92,9 +44,9 @@ func (g *group) offeredZones() nodegroup.List[string] {
 	case g.cluster.config.Get("vpc", "subnets").IsUnset():
 		return g.cluster.config.Get("availabilityZones").Strings()
 	case on(private):
-		return g.cluster.subnets.private
+		return g.cluster.subnets.private.zones
 	case notOn(private):
-		return g.cluster.subnets.public
+		return g.cluster.subnets.public.zones
 	default:
 		return nodegroup.Maybe[[]nodegroup.Value[string]](private.Origin())
 	}
@@ -112,6 +64,18 @@ func (g *group) clusterZones(origin nodegroup.Origin) nodegroup.List[string] {
 	}
 	origin.Literal = offered.At
 	return nodegroup.Defaulted(items, origin.Because("the cluster's zones"))
+}
+
+// inheritsSeveralZones reports whether a group that chooses no zones surely gets more than one.
+func (g *group) inheritsSeveralZones() bool {
+	section, private := g.cluster.config.Get("vpc", "subnets"), g.spec.Get("privateNetworking")
+	switch {
+	case section.IsUnset():
+		return true // EKS demands two zones of a cluster
+	case on(private):
+		return g.cluster.subnets.private.several
+	}
+	return notOn(private) && g.cluster.subnets.public.several
 }
 
 func (g *group) subnetZone(item tree.Setting) nodegroup.Value[string] {
