@@ -115,11 +115,14 @@ func (a Attribute) Is(values ...string) Filter {
 	isWanted := func(value string) bool {
 		return slices.ContainsFunc(wanted, func(want string) bool { return strings.EqualFold(want, value) })
 	}
-	return Filter{
-		Name:    string(a) + " " + strings.Join(values, ","),
-		Keep:    func(t *catalog.InstanceType) bool { return slices.ContainsFunc(a.Of(t), isWanted) },
-		nearest: func(types []*catalog.InstanceType) []string { return a.Among(slices.Values(types)) },
+	f := Filter{
+		Name: string(a) + " " + strings.Join(values, ","),
+		Keep: func(t *catalog.InstanceType) bool { return slices.ContainsFunc(a.Of(t), isWanted) },
 	}
+	if a != Name && a != Family { // which have too many values for any to be near
+		f.nearest = func(types []*catalog.InstanceType) []string { return a.Among(slices.Values(types)) }
+	}
+	return f
 }
 
 func one(value string) []string {

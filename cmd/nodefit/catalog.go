@@ -1,8 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
+
+	"github.com/nodefit/nodefit/internal/jsonout"
 
 	"github.com/spf13/cobra"
 
@@ -23,16 +24,13 @@ func newCatalogCommand() *cobra.Command {
 }
 
 func newCatalogInfoCommand() *cobra.Command {
-	var file, output string
+	var file string
+	var output *string
 	cmd := &cobra.Command{
 		Use:   "info",
 		Short: "Show which data is in use, how old it is and where it came from",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			asJSON, err := wantsJSON(output)
-			if err != nil {
-				return err
-			}
 			forSelect, note, err := catalogfile.Newest(file)
 			if err != nil {
 				return err
@@ -49,20 +47,20 @@ func newCatalogInfoCommand() *cobra.Command {
 				forLint = settings.Catalog
 			}
 			info := catalogfile.Describe(forSelect, forLint)
-			if asJSON {
-				return info.WriteJSON(cmd.OutOrStdout())
+			if *output == "json" {
+				return jsonout.Write(cmd.OutOrStdout(), info)
 			}
 			return info.WriteText(cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&file, "catalog", "", "describe this catalog `file`, or \"embedded\"")
-	cmd.Flags().StringVarP(&output, "output", "o", "text", "`format`: text or json")
+	output = addOutput(cmd, "text", "json")
 	return cmd
 }
 
 func newCatalogRefreshCommand() *cobra.Command {
 	var request refresh.Request
-	var output string
+	var output *string
 	cmd := &cobra.Command{
 		Use:   "refresh",
 		Short: "Fetch newer types, offerings and prices from your AWS account",
@@ -77,10 +75,6 @@ pricing:GetProducts and ec2:DescribeSpotPriceHistory; for --all-regions, ec2:Des
   nodefit catalog refresh --all-regions --no-prices --catalog ci/catalog.tsv`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			asJSON, err := wantsJSON(output)
-			if err != nil {
-				return err
-			}
 			request.Progress = cmd.ErrOrStderr()
 			result, err := refresh.Run(cmd.Context(), request)
 			if err != nil {
@@ -89,8 +83,8 @@ pricing:GetProducts and ec2:DescribeSpotPriceHistory; for --all-regions, ec2:Des
 			for _, warning := range result.Warnings {
 				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
 			}
-			if asJSON {
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
+			if *output == "json" {
+				return jsonout.Write(cmd.OutOrStdout(), result)
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), result)
 			return err
@@ -103,13 +97,6 @@ pricing:GetProducts and ec2:DescribeSpotPriceHistory; for --all-regions, ec2:Des
 	flags.StringVar(&request.Profile, "profile", "", "the AWS `profile` to use")
 	flags.StringVar(&request.Endpoint, "endpoint-url", "", "send the requests to this `URL`")
 	flags.StringVar(&request.File, "catalog", "", "write this `file`, not the one in the cache folder")
-	flags.StringVarP(&output, "output", "o", "text", "`format`: text or json")
+	output = addOutput(cmd, "text", "json")
 	return cmd
-}
-
-func wantsJSON(output string) (bool, error) {
-	if output != "text" && output != "json" {
-		return false, fmt.Errorf("unknown output format %q; the formats are text, json", output)
-	}
-	return output == "json", nil
 }

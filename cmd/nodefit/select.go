@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -15,7 +14,7 @@ import (
 type selectOptions struct {
 	filters *filterOptions
 	order   *query.Order
-	output  string
+	output  *string
 	verbose bool
 }
 
@@ -34,7 +33,7 @@ func newSelectCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&o.output, "output", "o", "", "`format`: "+strings.Join(listing.Formats(), ", "))
+	o.output = addOutput(cmd, listing.Formats()...)
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "print every fact, as -o json does")
 	o.order = query.AddOrderFlags(flags)
 	o.filters = addFilterFlags(cmd)
@@ -46,15 +45,11 @@ func newSelectCommand() *cobra.Command {
 	for _, name := range []string{"cache-ttl", "cache-dir", "debug"} {
 		flags.Lookup(name).Hidden = true
 	}
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(listing.Formats(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
 func (o *selectOptions) run(cmd *cobra.Command) error {
-	format, err := listing.ParseFormat(o.output)
-	if err != nil {
-		return err
-	}
+	format := listing.Format(*o.output)
 	if o.verbose && format == listing.Auto {
 		format = listing.JSON
 	}

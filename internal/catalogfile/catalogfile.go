@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/nodefit/nodefit/internal/atomicfile"
+
 	"github.com/nodefit/nodefit/selector/catalog"
 )
 
@@ -85,33 +87,10 @@ func NewTarget(named string) (Target, error) {
 	return Target{Path: named, Base: base.Snapshot()}, nil
 }
 
-// Write replaces the file with Base in one step, once the new bytes are on disk
-// and have been read back. On failure the old file is untouched.
-func (t Target) Write() (err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("write %s: %w", t.Path, err)
-		}
-	}()
-	path := t.Path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved // keep the link, replace what it points to
+// Write replaces the file with Base in one step. On failure the old file is untouched.
+func (t Target) Write() error {
+	if err := os.MkdirAll(filepath.Dir(t.Path), 0o755); err != nil {
+		return fmt.Errorf("write the catalog: %w", err)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-
-	_, err = temporary.Write(t.Base.Encode())
-	if err := errors.Join(err, temporary.Chmod(0o644), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	if _, err := catalog.Open(temporary.Name()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
+	return atomicfile.Write(t.Path, t.Base.Encode())
 }

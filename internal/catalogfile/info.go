@@ -1,7 +1,6 @@
 package catalogfile
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -64,13 +63,6 @@ func Describe(forSelect, forLint *catalog.Catalog) Info {
 		info.Prices = append(info.Prices, priceInfo{list.Region, list.Class, list.Date, list.Len()})
 	}
 	return info
-}
-
-// WriteJSON prints the description for scripts.
-func (i Info) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(i)
 }
 
 // WriteText prints the description for people.

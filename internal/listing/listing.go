@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/terminal"
+
 	"github.com/nodefit/nodefit/internal/query"
-	"github.com/nodefit/nodefit/internal/suggest"
 	"github.com/nodefit/nodefit/internal/table"
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -19,7 +20,7 @@ type Format string
 
 // Auto is a table that fits the width on a terminal, and otherwise Names.
 const (
-	Auto      Format = ""
+	Auto      Format = "auto"
 	Names     Format = "names"
 	OneLine   Format = "one-line"
 	List      Format = "list" // ["a", "b"], as YAML, HCL, JSON and TypeScript all read it
@@ -29,19 +30,9 @@ const (
 	CSV       Format = "csv"
 )
 
-// Formats returns the names of the formats.
+// Formats returns the names of the formats, the default first.
 func Formats() []string {
-	return []string{string(Names), string(Table), string(TableWide), string(OneLine), string(List), string(JSON), string(CSV)}
-}
-
-// ParseFormat checks a value of --output. The caller's own formats, if any, appear in the error.
-func ParseFormat(name string, others ...string) (Format, error) {
-	lower := strings.ToLower(name)
-	if lower == "" || slices.Contains(Formats(), lower) {
-		return Format(lower), nil
-	}
-	known := slices.Concat(Formats(), others)
-	return "", fmt.Errorf("unknown output format %q; the formats are %s%s", name, strings.Join(known, ", "), suggest.Hint(name, known))
+	return []string{string(Auto), string(Names), string(Table), string(TableWide), string(OneLine), string(List), string(JSON), string(CSV)}
 }
 
 // Listing is the result of a query.
@@ -54,7 +45,7 @@ type Listing struct {
 // Write prints the listing, and adds to the query's notes what its reader should know.
 // Of an empty listing, only JSON and CSV print anything.
 func (l Listing) Write(w io.Writer, format Format) error {
-	return l.write(w, format, table.TerminalWidth(w))
+	return l.write(w, format, terminal.Width(w))
 }
 
 func (l Listing) write(w io.Writer, format Format, terminalWidth int) error {

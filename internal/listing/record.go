@@ -2,12 +2,13 @@ package listing
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/nodefit/nodefit/internal/jsonout"
 
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -154,9 +155,7 @@ func unlessZero[T comparable](value T) *T {
 
 func (l Listing) writeJSON(w io.Writer) error {
 	info := l.Query.Catalog.Info()
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document{
+	return jsonout.Write(w, document{
 		Version:       jsonVersion,
 		InstanceTypes: l.records(),
 		Total:         l.Total,

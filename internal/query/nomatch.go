@@ -8,8 +8,8 @@ import (
 	"github.com/nodefit/nodefit/selector"
 )
 
-// mostNearest keeps a list of values to one line.
-const mostNearest = 8
+// listWidth keeps a list of values to about one line.
+const listWidth = 100
 
 // WhyNoMatch names the filter that removed the last types and the nearest
 // values that would match, on one or more lines. It is "" if something matches.
@@ -38,7 +38,8 @@ func (q *Query) WhyNoMatch() string {
 		}
 	}
 	flag, _, _ := strings.Cut(last.Filter.Name, " ")
-	if slices.ContainsFunc(rangeSpecs, func(s spec) bool { return "--"+s.name == flag }) {
+	isExact := slices.ContainsFunc(rangeSpecs, func(s spec) bool { return "--"+s.name == flag })
+	if fellBetween := len(last.Nearest) == 2; isExact && fellBetween {
 		lines = append(lines, fmt.Sprintf("%[1]s is an exact value; %[1]s-min and %[1]s-max give a range", flag))
 	}
 	return strings.Join(lines, "\n  ")
@@ -59,8 +60,12 @@ func countTypes(n int) string {
 }
 
 func listValues(values []string) string {
-	if len(values) > mostNearest {
-		return fmt.Sprintf("%s and %d more", strings.Join(values[:mostNearest], ", "), len(values)-mostNearest)
+	list := values[0]
+	for i, value := range values[1:] {
+		if len(list)+len(value) > listWidth {
+			return fmt.Sprintf("%s and %d more", list, len(values)-1-i)
+		}
+		list += ", " + value
 	}
-	return strings.Join(values, ", ")
+	return list
 }

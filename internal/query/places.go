@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,22 +52,28 @@ func (f *Flags) addRegion(q *Query) error {
 		}
 		name = fmt.Sprintf("region %s (from %s)", region, origin)
 	}
-	regions := q.Catalog.Regions()
 	switch {
 	case region == "" || region == everyRegion:
-	case slices.Contains(regions, region):
+	case slices.Contains(q.Catalog.Regions(), region):
 		q.Region = region
 		q.add(name, selector.OfferedIn(q.Catalog, region))
 	case f.region == "":
 		q.note("the catalog has no offerings for %s, so these types are those of all regions", name)
 	default:
-		hint := fmt.Sprintf("; if it is a region, 'nodefit catalog refresh --region %s' fetches them", region)
-		if place, isZone := q.Catalog.Place(region); isZone {
-			hint = fmt.Sprintf("; that is a zone of %s, and zones go in --%s", place.Region, flagZones)
-		}
-		return fmt.Errorf("the catalog has no offerings for a region %q%s%s", region, hint, suggest.Hint(region, regions))
+		return q.unknownRegion(region)
 	}
 	return nil
+}
+
+func (q *Query) unknownRegion(region string) error {
+	if place, isZone := q.Catalog.Place(region); isZone {
+		return fmt.Errorf("--%s: %s is a zone of %s; zones go in --%s", flagRegion, region, place.Region, flagZones)
+	}
+	hint := suggest.Hint(region, q.Catalog.Regions())
+	if looksRight, _ := regexp.MatchString(`^[a-z]+(-[a-z]+)+-\d+$`, region); looksRight {
+		hint = fmt.Sprintf("; 'nodefit catalog refresh --region %s' fetches them, and without --%s every type counts", region, flagRegion)
+	}
+	return fmt.Errorf("--%s: the catalog has no offerings for %q%s", flagRegion, region, hint)
 }
 
 func (q *Query) unknownZone(zone string) error {
@@ -96,7 +103,7 @@ func configuredRegion(profile string) (region, origin string, err error) {
 		o.ConfigFiles = []string{cmp.Or(os.Getenv("AWS_CONFIG_FILE"), config.DefaultSharedConfigFilename())}
 		o.CredentialsFiles = []string{}
 	})
-	// A profile that is not complete without its credentials gives an error and no region.
+	// Only a profile that the user named must be readable.
 	if err != nil && profile != "" {
 		return "", "", fmt.Errorf("--%s %s: cannot read its region, so pass --%s: %w", flagProfile, profile, flagRegion, err)
 	}

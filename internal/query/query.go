@@ -34,10 +34,10 @@ type Query struct {
 // Query checks the parsed flags and returns their query.
 func (f *Flags) Query(c *catalog.Catalog) (*Query, error) {
 	q := &Query{Catalog: c, Cloud: catalog.Cloud(strings.ToLower(cmp.Or(f.cloud, string(catalog.AWS)))), Class: catalog.OnDemand}
-	// Ranges come late so that, when nothing matches, the blame falls on a filter that has nearest values.
+	// When nothing matches, the blame falls on a late filter, so those with useful nearest values come late.
 	for _, step := range []func(*Query) error{
-		f.checkEmpty, f.checkCloud, f.addPlaces, f.addPatterns, f.addAttributes, f.addFeatures,
-		f.addImage, f.addPresets, f.addRanges, f.addRatio,
+		f.checkEmpty, f.checkCloud, f.addPatterns, f.addAttributes, f.addFeatures,
+		f.addImage, f.addPresets, f.addPlaces, f.addRanges, f.addRatio,
 	} {
 		if err := step(q); err != nil {
 			return nil, err

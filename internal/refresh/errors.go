@@ -13,8 +13,8 @@ import (
 	"github.com/aws/smithy-go"
 )
 
-// refusal is an answer that asking again will not change: the account may not
-// make the call, or the endpoint does not have it.
+// refusal is a server's own "no", as opposed to throttling or a broken
+// connection: the account may not make the call, or the endpoint cannot answer it.
 type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
@@ -42,10 +42,10 @@ func explain(err error, action, region string) error {
 	case isBadCredentials(code):
 		return refusal{fmt.Errorf("AWS rejected the credentials for %s in %s (%s: %s); renew them, and check that the account has that region enabled",
 			action, region, code, message)}
-	case status == http.StatusNotFound || status == http.StatusNotImplemented:
-		return refusal{fmt.Errorf("the endpoint does not serve %s (HTTP %d)", action, status)}
-	case code != "":
-		return fmt.Errorf("%s failed for %s: %s: %s", action, region, code, message)
+	case status >= http.StatusBadRequest && message != "":
+		return refusal{fmt.Errorf("%s failed for %s: %s: %s", action, region, code, message)}
+	case status >= http.StatusBadRequest:
+		return refusal{fmt.Errorf("%s failed for %s with HTTP status %d", action, region, status)}
 	}
 	return fmt.Errorf("%s failed for %s: %w", action, region, rootCause(err))
 }

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/nodefit/nodefit/internal/table"
+	"github.com/nodefit/nodefit/internal/terminal"
 )
 
 const (
@@ -19,7 +19,7 @@ type progress struct {
 	width int // 0 if w is no terminal
 }
 
-func newProgress(w io.Writer) progress { return progress{w, table.TerminalWidth(w)} }
+func newProgress(w io.Writer) progress { return progress{w, terminal.Width(w)} }
 
 func (p progress) show(done, total int, step string) {
 	if p.width == 0 {

@@ -3,12 +3,9 @@ package table
 
 import (
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/term"
 )
 
 const gap = "  "
@@ -78,16 +75,4 @@ func Write(w io.Writer, columns []Column) error {
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
-}
-
-// TerminalWidth returns the number of columns of w, or 0 if it is not a terminal.
-func TerminalWidth(w io.Writer) int {
-	file, ok := w.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return 0
-	}
-	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-		return width
-	}
-	return 80
 }
