@@ -76,5 +76,5 @@ func conflict(types []*catalog.InstanceType, filters []Filter) []int {
 }
 
 func anyKept(types []*catalog.InstanceType, filters []Filter) bool {
-	return slices.ContainsFunc(types, func(t *catalog.InstanceType) bool { return keptByAll(t, filters) })
+	return slices.ContainsFunc(types, func(t *catalog.InstanceType) bool { return Matches(t, filters...) })
 }

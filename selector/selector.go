@@ -27,7 +27,7 @@ import (
 type Filter struct {
 	// Name stands for the filter in explanations.
 	Name string
-	// Keep reports whether a type meets the condition.
+	// Keep reports whether a type meets the condition. It must not hold on to the type.
 	Keep func(*catalog.InstanceType) bool
 
 	// nearest, if set, names values of the given types that come close to the condition.
@@ -44,14 +44,15 @@ func (f Filter) Named(name string) Filter {
 func Select(types iter.Seq[*catalog.InstanceType], filters ...Filter) []*catalog.InstanceType {
 	var kept []*catalog.InstanceType
 	for t := range types {
-		if keptByAll(t, filters) {
+		if Matches(t, filters...) {
 			kept = append(kept, t)
 		}
 	}
 	return kept
 }
 
-func keptByAll(t *catalog.InstanceType, filters []Filter) bool {
+// Matches reports whether every filter keeps the type.
+func Matches(t *catalog.InstanceType, filters ...Filter) bool {
 	for _, f := range filters {
 		if !f.Keep(t) {
 			return false

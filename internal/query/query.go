@@ -58,7 +58,10 @@ func (q *Query) Candidates() iter.Seq[*catalog.InstanceType] {
 
 // Select returns the matching types, in name order.
 func (q *Query) Select() []*catalog.InstanceType {
-	return selector.Select(q.Candidates(), q.Filters...)
+	if q.Cloud == catalog.GCE {
+		return selector.Select(q.Candidates(), q.Filters...)
+	}
+	return slices.Collect(q.Catalog.Where(func(t *catalog.InstanceType) bool { return selector.Matches(t, q.Filters...) }))
 }
 
 // Prices returns the prices of that class for the query's region. The error says how to get them.

@@ -86,9 +86,27 @@ func (c *Catalog) Lookup(name string) (*InstanceType, bool) {
 
 // All yields every EC2 type whose hardware is known, in name order.
 func (c *Catalog) All() iter.Seq[*InstanceType] {
+	return c.Where(func(*InstanceType) bool { return true })
+}
+
+// Where is [Catalog.All] for the types that keep accepts. It spends no memory on
+// the others, and so keep must not hold on to its argument.
+func (c *Catalog) Where(keep func(*InstanceType) bool) iter.Seq[*InstanceType] {
 	return func(yield func(*InstanceType) bool) {
+		var scratch InstanceType
 		for i := range c.rows {
-			if !yield(c.at(i)) {
+			t := c.decoded[i].Load()
+			if t == nil {
+				t = &scratch
+				c.mustDecode(t, i)
+			}
+			if !keep(t) {
+				continue
+			}
+			if t == &scratch {
+				t = c.remember(i, scratch)
+			}
+			if !yield(t) {
 				return
 			}
 		}
@@ -126,10 +144,20 @@ func (c *Catalog) at(i int) *InstanceType {
 	if t := c.decoded[i].Load(); t != nil {
 		return t
 	}
-	t, err := decodeType(c.rows[i])
-	if err != nil {
+	var t InstanceType
+	c.mustDecode(&t, i)
+	return c.remember(i, t)
+}
+
+func (c *Catalog) mustDecode(t *InstanceType, i int) {
+	if err := decodeInto(t, c.rows[i]); err != nil {
 		panic(err) // Open and the tests have decoded every row
 	}
-	c.decoded[i].CompareAndSwap(nil, t)
+}
+
+// remember keeps a copy of a row's type, and returns the one that all callers get.
+func (c *Catalog) remember(i int, t InstanceType) *InstanceType {
+	t.Network.Cards = slices.Clone(t.Network.Cards)
+	c.decoded[i].CompareAndSwap(nil, &t)
 	return c.decoded[i].Load()
 }

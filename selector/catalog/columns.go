@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -69,10 +70,13 @@ func (c *codec) columns(t *InstanceType) {
 // device is one empty field for a type that has none, and otherwise four.
 func (c *codec) device(name string, d *Device) {
 	c.string(name, &d.Model)
-	if d.Model != "" {
+	switch {
+	case d.Model != "":
 		c.string("manufacturer", &d.Manufacturer)
 		c.int("count", &d.Count)
 		c.int("mib", &d.MemoryMiB)
+	case !c.writing:
+		*d = Device{}
 	}
 }
 
@@ -81,11 +85,11 @@ func (c *codec) cards(cards *[]Card) {
 	count := len(*cards)
 	c.int("cards", &count)
 	if !c.writing {
-		if count > len(c.unread) {
+		if count > len(c.line) {
 			c.fail("cards", strconv.Itoa(count))
 			return
 		}
-		*cards = make([]Card, count)
+		*cards = slices.Grow((*cards)[:0], count)[:count]
 	}
 	for i := range *cards {
 		card := &(*cards)[i]
@@ -97,17 +101,19 @@ func (c *codec) cards(cards *[]Card) {
 	}
 }
 
-func decodeType(r row) (*InstanceType, error) {
-	t := &InstanceType{Name: r.name, Cloud: AWS}
-	c := codec{unread: r.fields}
+// decodeInto overwrites t with a row's type, and seldom allocates if t held the
+// row before: it writes over the cards, and keeps each list that is the same.
+func decodeInto(t *InstanceType, r row) error {
+	t.Name, t.Cloud = r.name, AWS
+	c := codec{line: r.fields}
 	c.columns(t)
-	if c.err == nil && c.unread != "" {
-		c.err = fmt.Errorf("unexpected fields %q", c.unread)
+	if c.err == nil && c.next < len(c.line) {
+		c.err = fmt.Errorf("unexpected fields %q", c.line[c.next:])
 	}
 	if c.err != nil {
-		return nil, fmt.Errorf("type %s: %w", r.name, c.err)
+		return fmt.Errorf("type %s: %w", r.name, c.err)
 	}
-	return t, nil
+	return nil
 }
 
 // encodeType returns the fields of a type's line, and their names.
@@ -124,8 +130,9 @@ type codec struct {
 	writing        bool
 	written, names []string
 
-	unread string
-	err    error // the first
+	line string
+	next int   // where the next field starts
+	err  error // the first
 }
 
 func (c *codec) write(name, field string) {
@@ -134,17 +141,13 @@ func (c *codec) write(name, field string) {
 }
 
 func (c *codec) read() string {
-	// Fields are so short that a loop beats strings.Cut.
-	for i := range len(c.unread) {
-		if c.unread[i] == '\t' {
-			field := c.unread[:i]
-			c.unread = c.unread[i+1:]
-			return field
-		}
+	start := min(c.next, len(c.line))
+	end := start
+	for end < len(c.line) && c.line[end] != '\t' { // fields are so short that this beats strings.Cut
+		end++
 	}
-	field := c.unread
-	c.unread = ""
-	return field
+	c.next = end + 1
+	return c.line[start:end]
 }
 
 func (c *codec) fail(name, field string) {
@@ -177,6 +180,7 @@ func (c *codec) int(name string, v *int) {
 		c.write(name, unlessZero(*v, strconv.Itoa(*v)))
 		return
 	}
+	*v = 0
 	if field := c.read(); field != "" {
 		n, err := strconv.Atoi(field)
 		if err != nil || n < 0 {
@@ -192,6 +196,7 @@ func (c *codec) float(name string, v *float64) {
 		c.write(name, formatFloat(*v))
 		return
 	}
+	*v = 0
 	if field := c.read(); field != "" {
 		var err error
 		if *v, err = strconv.ParseFloat(field, 64); err != nil {
@@ -209,12 +214,27 @@ func list[S ~string](c *codec, name string, v *[]S) {
 		c.write(name, strings.Join(items, ","))
 		return
 	}
-	if field := c.read(); field != "" {
-		*v = make([]S, 0, strings.Count(field, ",")+1)
-		for item := range strings.SplitSeq(field, ",") {
-			*v = append(*v, S(item))
-		}
+	field := c.read()
+	if spells(field, *v) {
+		return
 	}
+	*v = nil
+	for item := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == ',' }) {
+		*v = append(*v, S(item))
+	}
+	*v = slices.Clip(*v) // it may be shared, so an append must copy
+}
+
+// spells reports whether a field is the list, with commas between the items.
+func spells[S ~string](field string, list []S) bool {
+	for _, item := range list {
+		first, rest, _ := strings.Cut(field, ",")
+		if first != string(item) {
+			return false
+		}
+		field = rest
+	}
+	return field == ""
 }
 
 func formatFloat(v float64) string { return unlessZero(v, strconv.FormatFloat(v, 'f', -1, 64)) }

@@ -41,7 +41,13 @@ func parse(text, source string) (*Catalog, error) {
 		return nil, fmt.Errorf("%s is in catalog format %q, and this nodefit reads format %s", source, version, formatVersion)
 	}
 
-	c := &Catalog{info: Info{Source: source}, rows: make([]row, 0, strings.Count(text, "\n"))}
+	const usualTypes, usualOthers = 1200, 256 // growing the slices would cost more than all the rest
+	c := &Catalog{
+		info:      Info{Source: source},
+		rows:      make([]row, 0, usualTypes),
+		bareNames: make([]string, 0, usualOthers),
+		places:    make([]place, 0, usualOthers),
+	}
 	number := 1
 	for line := range strings.Lines(text) {
 		number++
@@ -98,12 +104,11 @@ func (c *Catalog) parseLine(tag, rest string, number int) error {
 
 // verify decodes everything that parse left for later.
 func (c *Catalog) verify() error {
-	for i, r := range c.rows {
-		t, err := decodeType(r)
-		if err != nil {
+	var scratch InstanceType
+	for _, r := range c.rows {
+		if err := decodeInto(&scratch, r); err != nil {
 			return c.damaged(r.line, err)
 		}
-		c.decoded[i].Store(t)
 	}
 	for _, p := range c.places {
 		if !p.offered.holds(len(c.rows)) || p.unknown != "" && !p.unknown.holds(len(c.rows)) {
