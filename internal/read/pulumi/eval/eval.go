@@ -1,0 +1,191 @@
+// Package eval works out which resources a Pulumi program makes, and with what
+// inputs, without running it.
+//
+// It interprets the program's expression tree over values that may be unknown.
+// Where a condition is unknown it follows both branches and keeps only what they
+// agree on. An object that reaches code it cannot see is forgotten, since that
+// code may change it. Nothing that the program asks for is ever done: the only
+// effect is to read files through the [Loader].
+package eval
+
+import (
+	"fmt"
+
+	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+	"github.com/nodefit/nodefit/internal/source"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// Limits on one evaluation. A step is an expression, or a few dozen bytes or entries that are copied.
+const (
+	MaxSteps     = 2_000_000
+	MaxResources = 20_000
+	// maxCallDepth and maxValueDepth are no refusals: what lies deeper is unknown.
+	maxCallDepth  = 64
+	maxValueDepth = 32
+)
+
+// Program is a Pulumi program under one stack.
+type Program struct {
+	Entry *expr.Module
+	// Python selects Python's idea of truth, equality and missing fields over JavaScript's.
+	Python bool
+	// Dir is the folder in which the program runs.
+	Dir    string
+	Loader Loader
+	Stack  Stack
+	// Wants reports whether resources of a type, such as "aws:eks:NodeGroup", are to be returned.
+	Wants func(resourceType string) bool
+}
+
+// Loader gives a program its other files.
+type Loader interface {
+	// Import returns the module of the program that a path names, or nil for a package outside it.
+	Import(from *expr.Module, path string) *expr.Module
+	// ReadFile returns a file by its absolute path, or nil.
+	ReadFile(path string) *nodegroup.File
+}
+
+// Resource is a resource that the program makes, or a provider function that it calls.
+type Resource struct {
+	// Type is a token in its short form, such as "eks:Cluster" or "aws:ssm:getParameter".
+	Type string
+	// Name is the logical name, with a * for each part that is not known.
+	Name string
+	// ID tells the resource from all others of the program.
+	ID string
+	// At is the call that makes the resource.
+	At nodegroup.Range
+	// Inputs and Options have their keys as written.
+	Inputs, Options *tree.Node
+	// Conditional says that the resource is made under a condition that is not known.
+	Conditional bool
+
+	inputs     *value
+	transforms []*value
+}
+
+// Outcome is what a program does.
+type Outcome struct {
+	Resources []*Resource
+	// Reached holds the calls that were evaluated.
+	Reached map[*expr.Call]bool
+}
+
+// machine is the state of one evaluation.
+type machine struct {
+	Program
+	heap
+	flow
+	Outcome
+
+	steps int
+	// at is the node being evaluated, for the report of a limit.
+	at      nodegroup.Range
+	modules map[*expr.Module]*scope
+	running []*expr.Func
+	// namesakes counts the resources that share an ID.
+	namesakes       map[string]int
+	stackTransforms []*value
+}
+
+// overLimit is the panic that abandons an evaluation.
+type overLimit struct{ what string }
+
+// Run evaluates a program. The error is a limit that it exceeds.
+func Run(program Program) (outcome Outcome, err error) {
+	m := &machine{Program: program, modules: map[*expr.Module]*scope{}, namesakes: map[string]int{}}
+	m.Reached = map[*expr.Call]bool{}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case overLimit:
+			err = source.Errorf(m.at, "the program %s, which is over nodefit's limit; lint the output of 'pulumi preview --json' instead", cause.what)
+		default:
+			panic(cause)
+		}
+	}()
+
+	m.at = program.Entry.File.Range(0, 0)
+	main := m.load(program.Entry)
+	// A Node program may export one function, which Pulumi then calls.
+	if !m.Python {
+		if main.kind == dict {
+			main = m.member(main, text("default", m.at), m.at)
+		}
+		if main.kind == function {
+			m.call(main, arguments{at: m.at})
+		}
+	}
+	for _, resource := range m.Resources {
+		m.settle(resource)
+	}
+	return m.Outcome, nil
+}
+
+// spend counts work against the limit.
+func (m *machine) spend(steps int) {
+	if m.steps += steps; m.steps > MaxSteps {
+		panic(overLimit{fmt.Sprintf("takes more than %d steps to evaluate", MaxSteps)})
+	}
+}
+
+// load evaluates a module, once, and returns what importing it gives.
+func (m *machine) load(module *expr.Module) *value {
+	at := module.File.Range(0, 0)
+	s, loaded := m.modules[module]
+	if !loaded {
+		s = &scope{module: module}
+		m.modules[module] = s
+		m.declareModuleNames(s, at)
+		// A module runs once whichever branch imports it first, so nothing may undo it.
+		outer, trail := m.flow, len(m.trail)
+		m.flow = flow{}
+		for _, node := range module.Body {
+			m.eval(node, s)
+			m.dead = false
+		}
+		m.flow, m.trail = outer, m.trail[:trail]
+	}
+	if m.Python {
+		return &value{kind: namespace, at: at, scope: s}
+	}
+	return m.member(s.lookup("module"), text("exports", at), at)
+}
+
+func (m *machine) declareModuleNames(s *scope, at nodegroup.Range) {
+	path := s.module.File.Abs
+	if m.Python {
+		name := "module"
+		if s.module == m.Entry {
+			name = "__main__"
+		}
+		m.declare(s, "__name__", text(name, at))
+		m.declare(s, "__file__", text(path, at))
+		return
+	}
+	exports := m.newDict(at)
+	m.declare(s, "exports", exports)
+	m.declare(s, "module", m.newDict(at, entry{key: "exports", value: exports}))
+	m.declare(s, "__dirname", text(parentDir(path), at))
+}
+
+func (m *machine) importModule(node *expr.Import, s *scope) *value {
+	var imported *value
+	if module := m.Loader.Import(s.module, node.Path); module != nil {
+		imported = m.load(module)
+		if imported.kind == namespace {
+			imported.scalar, imported.importer = node.Path, s.module
+		}
+	} else {
+		imported = &value{kind: symbol, scalar: packageName(node.Path), at: node.Range()}
+	}
+	switch {
+	case node.All && imported.kind == namespace:
+		s.wildcards = append(s.wildcards, imported.scope)
+	case node.All:
+		s.wildPackage = imported
+	}
+	return imported
+}

@@ -1,0 +1,272 @@
+package eval
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/yamlsrc"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// callLibrary calls a function of a language's standard library. It returns nil for one that it does not know.
+func (m *machine) callLibrary(path string, args arguments) *value {
+	for _, library := range []func(string, arguments) *value{m.callCollections, m.callConversions, m.callFiles} {
+		if result := library(path, args); result != nil {
+			return result
+		}
+	}
+	switch root, _, _ := strings.Cut(path, "."); root {
+	// These neither change their arguments nor return them.
+	case "console", "Math", "JSON", "json", "yaml", "js-yaml", "logging", "math", "re", "print", "isinstance", "hasattr", "type",
+		"len", "sum", "any", "all", "repr", "round", "abs", "Error", "Date", "RegExp", "ValueError", "Exception":
+		return computed(args.at, path, args.all()...)
+	case "os", "process", "sorted", "reversed", "set", "frozenset", "Set", "Map", "Array", "min", "max", "next", "getattr", "itertools":
+		return derived(args.at, "call", append([]*value{{kind: symbol, scalar: path}}, args.all()...)...)
+	}
+	return nil
+}
+
+func (m *machine) callCollections(path string, args arguments) *value {
+	at, first := args.at, args.first()
+	switch path {
+	case "Object.keys", "Object.values", "Object.entries":
+		return m.view(first, strings.TrimPrefix(path, "Object."), at)
+	case "dict", "Object.fromEntries":
+		return m.container(dict, at, m.dictFrom(content{}, args))
+	case "Object.assign", "__export", "__reExport":
+		return m.assignAll(path, args)
+	case "list", "tuple":
+		return m.container(list, at, m.extended(content{}, first))
+	case "Array.from":
+		return m.arrayFrom(args)
+	case "Array.isArray":
+		if !first.isOpaque() {
+			return truthValue(first.kind == list, at)
+		}
+	case "range":
+		return m.rangeOf(args)
+	case "enumerate":
+		start, _ := args.get(1, "start").int()
+		return m.enumerate(first, start, at)
+	case "zip":
+		return m.zip(args)
+	case "len":
+		if first.cell != nil && first.cell.isExact() && first.class == nil {
+			return numeric(float64(len(first.cell.entries)), at)
+		}
+	case "copy.copy", "copy.deepcopy", "structuredClone":
+		return m.clone(first, path != "copy.copy", 0)
+	case "dataclasses.field", "pydantic.Field":
+		if factory := args.get(-1, "default_factory"); factory.kind != null {
+			return m.callWith(factory, at)
+		}
+		return args.get(0, "default")
+	case "__toESM":
+		if first.kind == list || first.kind == dict && first.cell.find("default") < 0 {
+			imported := m.merged(content{}, first, nodegroup.Range{})
+			return m.container(dict, at, m.with(imported, entry{key: "default", keyAt: at, value: first}))
+		}
+		return first
+	case "Object.freeze", "Promise.resolve", "Promise.all", "__toCommonJS":
+		return first
+	case "typing.cast":
+		return args.get(1, "val")
+	}
+	return nil
+}
+
+// assignAll is Object.assign, and esbuild's two ways to fill a module's exports.
+func (m *machine) assignAll(path string, args arguments) *value {
+	target := args.first()
+	if target.kind != dict || args.more != nil {
+		return nil
+	}
+	for _, from := range args.positional[1:] {
+		switch {
+		case path == "Object.assign":
+			m.mutate(target.cell, m.merged(target.cell.content, from, nodegroup.Range{}))
+		case from.kind != dict:
+			m.mutate(target.cell, content{target.cell.entries, derived(args.at, "exports", from)})
+		default:
+			for _, e := range from.cell.entries {
+				if path == "__export" && e.value.kind == function {
+					getter := *e.value.closure
+					getter.getter = true
+					e.value = &value{kind: function, at: e.value.at, closure: &getter}
+				}
+				if target.cell.find(e.key) < 0 {
+					m.mutate(target.cell, m.with(target.cell.content, e))
+				}
+			}
+		}
+	}
+	return target
+}
+
+func (m *machine) arrayFrom(args arguments) *value {
+	items := args.first()
+	if items.kind == dict {
+		items = m.rangeOf(arguments{at: args.at, positional: []*value{m.member(items, text("length", args.at), args.at)}})
+	}
+	if mapper := args.get(1, ""); mapper.kind != null {
+		return m.mapList(items, "map", arguments{at: args.at, positional: []*value{mapper}})
+	}
+	return m.container(list, args.at, m.extended(content{}, items))
+}
+
+func (m *machine) rangeOf(args arguments) *value {
+	bounds := []int{0, 0, 1}
+	for i, arg := range args.positional {
+		n, ok := arg.int()
+		if !ok || i >= len(bounds) || i == 2 && n <= 0 {
+			return computed(args.at, "range", args.positional...)
+		}
+		bounds[i] = n
+	}
+	if len(args.positional) == 1 {
+		bounds[0], bounds[1] = 0, bounds[0]
+	}
+	m.spend(max(bounds[1]-bounds[0], 0) / bounds[2] * 2)
+	var items []*value
+	for i := bounds[0]; i < bounds[1]; i += bounds[2] {
+		items = append(items, numeric(float64(i), args.at))
+	}
+	return m.newList(args.at, items...)
+}
+
+func (m *machine) zip(args arguments) *value {
+	length := math.MaxInt
+	for _, arg := range args.positional {
+		if arg.kind != list || !arg.cell.isExact() {
+			return derived(args.at, "zip", args.positional...).surely()
+		}
+		length = min(length, len(arg.cell.entries))
+	}
+	rows := m.newList(args.at)
+	for i := 0; i < length && len(args.positional) > 0; i++ {
+		row := m.newList(args.at)
+		for _, arg := range args.positional {
+			m.spend(1)
+			m.push(row, arg.cell.entries[i].value)
+		}
+		m.push(rows, row)
+	}
+	return rows
+}
+
+func (m *machine) clone(v *value, deep bool, depth int) *value {
+	if v.kind != list && v.kind != dict || depth > maxValueDepth {
+		return v
+	}
+	m.spend(1 + len(v.cell.entries))
+	entries := slices.Clone(v.cell.entries)
+	for i := 0; deep && i < len(entries); i++ {
+		entries[i].value = m.clone(entries[i].value, true, depth+1)
+	}
+	copied := m.container(v.kind, v.at, content{entries, v.cell.open})
+	copied.class = v.class
+	return copied
+}
+
+func (m *machine) callConversions(path string, args arguments) *value {
+	at, first := args.at, args.first()
+	switch path {
+	case "String", "str":
+		return m.concat(at, first)
+	case "Number", "float", "parseFloat", "parseInt", "int", "Math.floor", "Math.ceil":
+		n, ok := first.float()
+		switch {
+		case !ok:
+			return computed(at, "number", first)
+		case path == "Math.ceil":
+			n = math.Ceil(n)
+		case path == "parseInt" || path == "int" || path == "Math.floor":
+			n = math.Floor(n)
+		}
+		return numeric(n, first.at)
+	case "Boolean", "bool":
+		return m.unary("!", m.unary("!", first, at), at)
+	case "Math.min", "Math.max", "min", "max":
+		return extreme(strings.HasSuffix(path, "max"), args)
+	case "Buffer.from":
+		if args.get(1, "").scalar != "base64" {
+			return first
+		}
+	case "bytes":
+		return first
+	case "btoa", "base64.b64encode", "base64.standard_b64encode", "gzip.compress", "zlib.gzipSync":
+		return m.encode(first, at)
+	case "textwrap.dedent":
+		return m.dedent(first, at)
+	case "JSON.parse", "json.loads", "json.load", "yaml.safe_load", "yaml.parse", "js-yaml.load", "js-yaml.safeLoad":
+		return m.parse(first, at)
+	}
+	return nil
+}
+
+func extreme(largest bool, args arguments) *value {
+	best := args.first()
+	for _, arg := range args.positional {
+		order, known := compare(arg, best)
+		if !known || arg.kind != number || args.more != nil {
+			return nil
+		}
+		if order > 0 == largest {
+			best = arg
+		}
+	}
+	return best
+}
+
+// parse reads a string as YAML, of which JSON is a part.
+func (m *machine) parse(v *value, at nodegroup.Range) *value {
+	if v.kind == str {
+		if documents, err := yamlsrc.ParseText(m.spans(v), yamlsrc.Literal); err == nil && len(documents) == 1 {
+			return m.fromTree(documents[0])
+		}
+	}
+	return derived(at, "parsing", v)
+}
+
+func (m *machine) callFiles(path string, args arguments) *value {
+	at, first := args.at, args.first()
+	switch path {
+	case "fs.readFileSync", "fs.promises.readFile", "open":
+		content := m.readFile(first, at)
+		if args.get(1, "").scalar == "base64" {
+			return m.encode(content, at)
+		}
+		return content
+	case "path.join", "path.resolve", "os.path.join", "os.path.abspath", "pathlib.Path":
+		var parts []string
+		for _, part := range args.positional {
+			if part.kind != str {
+				return computed(at, path, args.positional...)
+			}
+			parts = append(parts, part.scalar)
+		}
+		return text(filepath.Join(parts...), at)
+	case "path.dirname", "os.path.dirname":
+		if first.kind == str {
+			return text(parentDir(first.scalar), at)
+		}
+	}
+	return nil
+}
+
+func (m *machine) readFile(path *value, at nodegroup.Range) *value {
+	if path.kind != str {
+		return computed(at, "reading a file", path)
+	}
+	name := path.scalar
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(m.Dir, name)
+	}
+	file := m.Loader.ReadFile(filepath.Clean(name))
+	if file == nil {
+		return unseen(at, "file("+filepath.Base(name)+")", "the file "+filepath.Base(name)+" is not in the repository").surely()
+	}
+	return text(file.Text, file.Range(0, len(file.Text)))
+}

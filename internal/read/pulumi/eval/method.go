@@ -1,0 +1,239 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// method calls a method that a language or the SDK gives to a value. It returns nil for any other.
+// JavaScript's and Python's stand side by side: no name means different things in the two.
+func (m *machine) method(object *value, name string, args arguments) *value {
+	if (name == "apply" || name == "then") && object.kind != function && object.kind != symbol && object.kind != namespace && object.kind != class {
+		return m.callWith(args.get(0, "func"), args.at, object)
+	}
+	switch {
+	case object.kind == config:
+		return m.configMethod(object, name, args)
+	case object.kind == resource:
+		return m.resourceMethod(object, name, args)
+	case object.kind == str || object.text != nil:
+		if result := m.textMethod(object, name, args); result != nil {
+			return result
+		}
+		return computed(args.at, name, append([]*value{object}, args.all()...)...)
+	case name == "toString" && (object.isScalar() || object.kind == unknown):
+		return m.concat(args.at, object)
+	case object.kind == list:
+		return m.listMethod(object, name, args)
+	case object.kind == dict && object.class == nil:
+		return m.dictMethod(object, name, args)
+	case object.kind == unknown:
+		return m.unknownMethod(object, name, args)
+	}
+	return nil
+}
+
+// unknownMethod follows the methods that are known to leave their object and arguments alone.
+func (m *machine) unknownMethod(object *value, name string, args arguments) *value {
+	switch name {
+	case "map", "flatMap", "forEach", "filter":
+		return m.listMethod(object, name, args)
+	case "get", "items", "keys", "values", "includes", "join", "concat", "split", "slice", "copy", "info", "debug", "warn", "warning":
+		return derived(args.at, name, append([]*value{object}, args.all()...)...)
+	case "decode", "encode":
+		return object
+	}
+	return nil
+}
+
+func (m *machine) push(onto, item *value) {
+	m.mutate(onto.cell, content{append(onto.cell.entries, entry{at: item.at, value: item}), onto.cell.open})
+}
+
+func (m *machine) listMethod(object *value, name string, args arguments) *value {
+	at := args.at
+	switch name {
+	case "map", "flatMap", "forEach", "filter":
+		return m.mapList(object, name, args)
+	case "find", "some", "every":
+		return m.search(object, name, args)
+	case "reduce":
+		if len(args.positional) != 2 {
+			return nil
+		}
+		s := &scope{}
+		m.declare(s, "total", args.positional[1])
+		m.iterate(object, func(item, index *value) {
+			m.declare(s, "total", m.callWith(args.first(), at, s.lookup("total"), item, index))
+		})
+		return s.lookup("total")
+	case "push", "append":
+		for _, item := range args.positional {
+			m.push(object, item)
+		}
+		if args.more != nil {
+			m.mutate(object.cell, m.extended(object.cell.content, args.more))
+		}
+		return computed(at, name)
+	case "extend":
+		m.mutate(object.cell, m.extended(object.cell.content, args.first()))
+		return nothing(at)
+	case "concat", "copy":
+		all := m.extended(content{}, object)
+		for _, more := range args.positional {
+			if more.kind != list && !more.isOpaque() {
+				more = m.newList(at, more)
+			}
+			all = m.extended(all, more)
+		}
+		return m.container(list, at, all)
+	case "slice":
+		return m.slice(object, args.first(), args.get(1, ""), at)
+	case "join":
+		return m.joinList(object, m.coalesce(args.first(), func() *value { return text(",", at) }), at)
+	case "includes":
+		return m.contains(object, args.first(), at)
+	case "entries":
+		return m.enumerate(object, 0, at)
+	case "indexOf", "index", "count", "at", "flat", "toSorted", "toReversed":
+		return derived(at, name, append([]*value{object}, args.positional...)...)
+	}
+	return nil
+}
+
+func (m *machine) mapList(object *value, name string, args arguments) *value {
+	result := m.newList(args.at)
+	m.iterate(object, func(item, index *value) {
+		switch got := m.callWith(args.first(), args.at, item, index, object); {
+		case m.dead, name == "forEach":
+		case name == "filter":
+			m.branch(got, func() *value { m.push(result, item); return nothing(args.at) }, nil)
+		case name == "flatMap" && (got.kind == list || got.isOpaque()):
+			m.mutate(result.cell, m.extended(result.cell.content, got))
+		default:
+			m.push(result, got)
+		}
+	})
+	return result
+}
+
+// search is find, some and every.
+func (m *machine) search(object *value, name string, args arguments) *value {
+	unsure := func() *value { return derived(args.at, name, object) }
+	if !object.cell.isExact() {
+		return unsure()
+	}
+	for i, e := range object.cell.entries {
+		switch truth, known := m.truth(m.callWith(args.first(), args.at, e.value, numeric(float64(i), e.at))); {
+		case !known:
+			return unsure()
+		case truth && name == "find":
+			return e.value
+		case truth != (name == "every"):
+			return truthValue(truth, args.at)
+		}
+	}
+	if name == "find" {
+		return nothing(args.at)
+	}
+	return truthValue(name == "every", args.at)
+}
+
+func (m *machine) slice(object, from, to *value, at nodegroup.Range) *value {
+	size := len(object.cell.entries)
+	bound := func(v *value, missing int) (int, bool) {
+		i, ok := v.int()
+		if v.kind == null {
+			return missing, true
+		}
+		if i < 0 {
+			i += size
+		}
+		return min(max(i, 0), size), ok
+	}
+	start, okStart := bound(from, 0)
+	end, okEnd := bound(to, size)
+	if !okStart || !okEnd || !object.cell.isExact() {
+		return derived(at, "slice", object, from, to).surely()
+	}
+	m.spend(size / entriesPerStep)
+	return m.container(list, at, content{entries: object.cell.entries[start:max(start, end)]})
+}
+
+func (m *machine) enumerate(over *value, first int, at nodegroup.Range) *value {
+	pairs := m.newList(at)
+	m.iterate(over, func(item, index *value) {
+		m.push(pairs, m.newList(item.at, m.binary("+", index, numeric(float64(first), at), at), item))
+	})
+	return pairs
+}
+
+func (m *machine) dictMethod(object *value, name string, args arguments) *value {
+	at, key := args.at, args.first()
+	if !m.Python {
+		return nil
+	}
+	switch name {
+	case "items", "keys", "values":
+		return m.view(object, name, at)
+	case "copy":
+		return m.container(dict, object.at, object.cell.content)
+	case "update":
+		m.mutate(object.cell, m.dictFrom(object.cell.content, args))
+		return nothing(at)
+	case "get", "pop", "setdefault":
+		fallback := args.get(1, "default")
+		result := m.branch(m.contains(object, key, at), func() *value {
+			if i := object.cell.find(key.scalar); i >= 0 && key.isScalar() {
+				return object.cell.entries[i].value
+			}
+			return m.member(object, key, at)
+		}, func() *value { return fallback })
+		switch name {
+		case "pop":
+			m.deleteMember(object, key, at)
+		case "setdefault":
+			m.setMember(object, key, result, at)
+		}
+		return result
+	}
+	return nil
+}
+
+// view lists the "keys", the "values" or else the pairs of a dict.
+func (m *machine) view(object *value, what string, at nodegroup.Range) *value {
+	if object.kind != dict {
+		return derived(at, what, object).surely()
+	}
+	listed := content{open: object.cell.open}
+	for _, e := range object.cell.entries {
+		m.spend(1)
+		item := text(e.key, e.keyAt)
+		switch what {
+		case "keys":
+		case "values":
+			item = m.fetch(e.value, object)
+		default:
+			item = m.newList(e.at, item, m.fetch(e.value, object))
+		}
+		listed.entries = append(listed.entries, entry{at: e.at, value: item, maybe: e.maybe})
+	}
+	return m.container(list, at, listed)
+}
+
+// dictFrom adds what Python's dict() takes to a content: a dict or a list of pairs, and keywords.
+func (m *machine) dictFrom(c content, args arguments) content {
+	if len(args.positional) > 0 && args.first().kind == list {
+		built := m.container(dict, args.at, c)
+		m.iterate(args.first(), func(pair, _ *value) {
+			m.setMember(built, m.member(pair, numeric(0, pair.at), pair.at), m.member(pair, numeric(1, pair.at), pair.at), pair.at)
+		})
+		c = built.cell.content
+	} else if len(args.positional) > 0 {
+		c = m.merged(c, args.first(), nodegroup.Range{})
+	}
+	c = m.merged(c, m.container(dict, args.at, args.keywords), nodegroup.Range{})
+	c.entries = slices.Clip(c.entries)
+	return c
+}

@@ -1,0 +1,236 @@
+package eval
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// sdkPrefix starts the path of a symbol in one of Pulumi's packages, whichever language imported it.
+const sdkPrefix = "@pulumi/"
+
+func isSDK(path string) bool { return strings.HasPrefix(path, sdkPrefix) }
+
+// packageName returns the path of the symbol for an imported package: "@pulumi/aws.eks" for both
+// "@pulumi/aws/eks" and "pulumi_aws.eks".
+func packageName(path string) string {
+	path = strings.TrimPrefix(path, "node:")
+	if name, ok := strings.CutPrefix(path, sdkPrefix); ok {
+		return sdkPrefix + strings.ReplaceAll(name, "/", ".")
+	}
+	if name, ok := strings.CutPrefix(path, "pulumi_"); ok {
+		return sdkPrefix + name
+	}
+	if root, _, _ := strings.Cut(path, "."); root == "pulumi" {
+		return sdkPrefix + path
+	}
+	return strings.ReplaceAll(path, "/", ".")
+}
+
+func symbolMember(object *value, key string, at nodegroup.Range) *value {
+	if key == "default" {
+		return object
+	}
+	if isSDK(object.scalar) {
+		if constant, ok := enumValue(object.scalar, key); ok {
+			return text(constant, at)
+		}
+	}
+	return &value{kind: symbol, scalar: shorten(object.scalar + "." + key), at: at}
+}
+
+// callSDK calls a function or a constructor in one of Pulumi's packages. It returns nil for any other path.
+func (m *machine) callSDK(path string, args arguments) *value {
+	if !isSDK(path) {
+		return nil
+	}
+	names := strings.Split(strings.TrimPrefix(path, sdkPrefix), ".")
+	last := Camel(names[len(names)-1])
+	switch {
+	case last == "":
+		return nil
+	case names[0] == "pulumi":
+		return m.callRuntime(last, args)
+	case strings.HasSuffix(last, "Args"), strings.HasSuffix(last, "ArgsDict"):
+		return m.container(dict, args.at, args.keywords)
+	case last == "createManagedNodeGroup":
+		return m.construct("eks:ManagedNodeGroup", args)
+	case unicode.IsUpper(rune(last[0])):
+		return m.construct(resourceType(names, last), args)
+	case last == "get":
+		return output(args.at, resourceType(names, last)+"("+args.get(1, "id").reference(0)+")", "the resource is defined elsewhere")
+	}
+	inputs := args.first()
+	if m.Python {
+		inputs = m.container(dict, args.at, args.keywords)
+	}
+	return m.record(resourceType(names, strings.TrimSuffix(last, "Output")), inputs.reference(3), inputs, nothing(args.at), args.at)
+}
+
+// resourceType returns the short token for a path such as aws.eks.node_group.NodeGroup.
+func resourceType(names []string, last string) string {
+	if len(names) < 3 || names[0] == "eks" {
+		return names[0] + ":" + last
+	}
+	return names[0] + ":" + names[1] + ":" + last
+}
+
+func output(at nodegroup.Range, ref, why string) *value {
+	return &value{kind: unknown, at: at, doubt: doubt{why: why, ref: shorten(ref), output: true}}
+}
+
+// callRuntime calls a function of the pulumi package itself.
+func (m *machine) callRuntime(name string, args arguments) *value {
+	at := args.at
+	switch name {
+	case "Config":
+		space := m.coalesce(args.get(0, "name"), func() *value { return text(m.Stack.Project, at) })
+		if space.kind != str {
+			return derived(at, "Config", space).surely()
+		}
+		return &value{kind: config, scalar: space.scalar, at: at}
+	case "getStack":
+		if m.Stack.Name == "" {
+			return unseen(at, "stack", "it depends on the stack's name, and the project has no Pulumi.<stack>.yaml").surely()
+		}
+		return text(m.Stack.Name, at)
+	case "getProject":
+		return text(m.Stack.Project, at)
+	case "output", "secret", "unsecret", "fromInput":
+		return args.get(0, "val")
+	case "all":
+		switch {
+		case !m.Python:
+			return args.first()
+		case len(args.keywords.entries) > 0:
+			return m.container(dict, at, args.keywords)
+		case args.more == nil:
+			return m.newList(at, args.positional...)
+		}
+	case "concat":
+		if args.more == nil {
+			return m.concat(at, args.positional...)
+		}
+	case "format":
+		if format := args.first(); format.kind == str && len(args.positional) > 0 {
+			args.positional = args.positional[1:]
+			return m.braceFormat(format, args)
+		}
+	case "ResourceOptions", "InvokeOptions":
+		return m.container(dict, at, args.keywords)
+	case "merge", "mergeOptions":
+		return m.container(dict, at, m.merged(m.merged(content{}, args.first(), at), args.get(1, ""), at))
+	case "StackReference":
+		reference := output(at, "stack("+args.first().reference(0)+")", "it is an output of another stack"+previewAdvice)
+		reference.kind = resource
+		return reference
+	case "registerStackTransformation", "registerResourceTransform", "registerStackTransform":
+		m.stackTransforms = append(m.stackTransforms, args.first())
+	}
+	return computed(at, "pulumi."+name, args.all()...)
+}
+
+func (m *machine) resourceMethod(object *value, name string, args arguments) *value {
+	switch Camel(name) {
+	case "getOutput", "getOutputValue", "getOutputDetails":
+		return unseen(args.at, object.ref+"."+args.first().reference(0), object.why)
+	case "requireOutput", "requireOutputValue":
+		return unseen(args.at, object.ref+"."+args.first().reference(0), object.why).surely()
+	case "createNodeGroup":
+		if len(args.positional) > 1 {
+			inputs := args.positional[1]
+			cluster := entry{key: "cluster", keyAt: args.at.FirstLine(), value: object}
+			args.positional[1] = m.container(dict, inputs.at, m.with(m.merged(content{}, inputs, nodegroup.Range{}), cluster))
+			return m.construct("eks:NodeGroup", args)
+		}
+	}
+	return nil
+}
+
+// construct makes a resource from the arguments of its constructor.
+func (m *machine) construct(resourceType string, args arguments) *value {
+	inputs, options := args.get(1, "args"), args.get(2, "opts")
+	// Python takes the inputs as keywords, after the options, or else as one object before them.
+	if isOwn := func(e entry) bool { return e.key == "resource_name" || e.key == "opts" || e.key == "args" }; m.Python {
+		keywords := content{slices.DeleteFunc(slices.Clone(args.keywords.entries), isOwn), args.keywords.open}
+		if len(keywords.entries) > 0 || keywords.open != nil {
+			inputs, options = m.container(dict, args.at, keywords), args.get(1, "opts")
+		}
+	}
+	name := strings.ReplaceAll(m.spans(args.get(0, "resource_name")).String(), tree.Hole, "*")
+	return m.record(resourceType, name, inputs, options, args.at)
+}
+
+func (m *machine) record(resourceType, name string, inputs, options *value, at nodegroup.Range) *value {
+	id := resourceType + "::" + name
+	wanted := m.Wants(resourceType)
+	if wanted {
+		if m.namesakes[id]++; m.namesakes[id] > 1 {
+			id = fmt.Sprintf("%s[%d]", id, m.namesakes[id])
+		}
+	}
+	made := output(at, "", "it is an output of "+resourceType+", which only the cloud knows")
+	made.kind, made.ref = resource, RefOf(id)
+	if !wanted {
+		return made
+	}
+	if len(m.Resources) >= MaxResources {
+		panic(overLimit{fmt.Sprintf("makes more than %d resources", MaxResources)})
+	}
+
+	r := &Resource{
+		Type: resourceType, Name: name, ID: id, At: at, Conditional: m.isConditional(),
+		Options: m.toTree(m.ownOptions(options), 0), transforms: slices.Clone(m.stackTransforms),
+	}
+	// The constructor copies the top level at once, and reads what lies under it later.
+	r.inputs = m.container(dict, inputs.at, m.merged(content{}, inputs, nodegroup.Range{}))
+	r.Inputs = m.toTree(r.inputs, 0)
+	for _, key := range []string{"transformations", "transforms"} {
+		if given := m.field(options, options, key); given != nil && given.kind == list {
+			m.iterate(given, func(transform, _ *value) { r.transforms = append(r.transforms, transform) })
+		}
+	}
+	m.Resources = append(m.Resources, r)
+	return made
+}
+
+// ownOptions leaves out the options that only tie a resource to others.
+func (m *machine) ownOptions(options *value) *value {
+	if options.kind != dict {
+		return options
+	}
+	return m.container(dict, options.at, content{entries: slices.DeleteFunc(slices.Clone(options.cell.entries), func(e entry) bool {
+		return e.key == "parent" || Camel(e.key) == "dependsOn"
+	})})
+}
+
+// RefOf returns the ref of a resource. Those of its outputs add a dotted path in camel case.
+func RefOf(id string) string { return "${" + shorten(id) + "}" }
+
+// SplitRef returns the ref of the resource whose output a ref is, and the output's path.
+func SplitRef(ref string) (resource, path string) {
+	end := strings.LastIndexByte(ref, '}') + 1
+	return ref[:end], strings.TrimPrefix(ref[end:], ".")
+}
+
+var nodeSettings = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)instance_?type|ami_?(type|id)|image_?id|disk_?size|launch_?template|user_?data|block_?device|scaling_?config|taints|labels`)
+})
+
+// settle makes unknown whatever changed in a resource's inputs after it was made.
+func (m *machine) settle(r *Resource) {
+	m.at = r.At
+	r.Inputs = agreed(r.Inputs, m.toTree(r.inputs, 0))
+	for _, transform := range r.transforms {
+		// Nearly all transformations add tags. One in sight that names no node setting is taken for such.
+		if transform.kind != function || nodeSettings().MatchString(transform.at.Text()) {
+			r.Inputs = &tree.Node{Kind: tree.Unknown, At: r.Inputs.At, Ref: "transformed", Why: "a transformation may change it" + previewAdvice}
+		}
+	}
+}
