@@ -68,6 +68,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		newLintCommand(),
+		newInspectCommand(),
 		newSelectCommand(),
 		newRulesCommand(),
 		newExplainCommand(),
