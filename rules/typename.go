@@ -51,6 +51,9 @@ func checkTypeNames(p *Pass) {
 
 // needStrangers returns the names for which there are no hardware facts.
 func needStrangers(p *Pass) []nodegroup.Value[string] {
+	if p.Group.Cloud == "" { // its names are not ours to judge
+		return nil
+	}
 	needItems(p, "instanceTypes", p.Group.InstanceTypes)
 	return Shared(p, findFleet).strangers
 }
