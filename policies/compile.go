@@ -17,6 +17,9 @@ import (
 //go:embed input.schema.json
 var inputSchema []byte
 
+// InputSchema returns the JSON Schema of what [Input] returns.
+func InputSchema() []byte { return slices.Clone(inputSchema) }
+
 // sandbox allows the built-in functions whose result depends on their arguments
 // alone: no network, files, environment, clock or randomness.
 var sandbox = sync.OnceValue(func() *ast.Capabilities {

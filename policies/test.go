@@ -48,7 +48,11 @@ func Test(ctx context.Context, dirs ...string) ([]TestResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return runTests(ctx, found.modules)
+	results, err := runTests(ctx, found.modules)
+	if err == nil && len(results) == 0 {
+		err = fmt.Errorf("%s: the policies are valid, but have no tests: write rules named test_* in a file that ends in _test.rego", strings.Join(dirs, ", "))
+	}
+	return results, err
 }
 
 func runTests(ctx context.Context, modules map[string]*ast.Module) ([]TestResult, error) {
@@ -90,7 +94,7 @@ func toTestResult(outcome *tester.Result) TestResult {
 			}
 		}
 		if len(cases) > 0 {
-			result.Message += fmt.Sprintf(" for %s", strings.Join(cases, ", "))
+			result.Message += " for " + strings.Join(cases, ", ")
 		}
 	}
 	return result

@@ -50,17 +50,19 @@ written contains "desiredSize" if "desiredSize" in input.set
 
 written contains "maxSize" if "maxSize" in input.set
 
-disordered contains ["minSize", "maxSize"] if input.minSize > input.maxSize
+reversed if input.minSize > input.maxSize
+
+disordered contains ["minSize", "maxSize"] if reversed
 
 # Where the bounds themselves are the wrong way round, no desired size can be right.
 disordered contains ["minSize", "desiredSize"] if {
 	input.minSize > input.desiredSize
-	not input.minSize > input.maxSize
+	not reversed
 }
 
 disordered contains ["desiredSize", "maxSize"] if {
 	input.desiredSize > input.maxSize
-	not input.minSize > input.maxSize
+	not reversed
 }
 
 findings contains finding if {
