@@ -112,3 +112,15 @@ func TestOnlyJSONMayBeLarge(t *testing.T) {
 		t.Errorf("image.yaml gave %v", err)
 	}
 }
+
+func TestWalkBySuffix(t *testing.T) {
+	root := write(t, map[string]string{
+		".gitignore": "[Bb]uild/\n**/gen/**\nover?ide.tf\n", "a/MAIN.TF": "", "a/main.go": "", "b.tf/x.tfvars": "",
+		"Build/main.tf": "", "a/gen/deep/main.tf": "", "override.tf": "",
+	})
+	files := New(root)
+	got, err := files.Walk(root, ".tf", ".tfvars")
+	if want := []string{files.Abs("a/MAIN.TF"), files.Abs("b.tf/x.tfvars")}; !slices.Equal(got, want) || err != nil {
+		t.Errorf("Walk() = %v, %v; want %v", got, err, want)
+	}
+}

@@ -1,12 +1,13 @@
 package source
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"github.com/nodefit/nodefit/internal/parallel"
 )
 
 // foreignFolders hold other people's code, downloaded or generated.
@@ -14,80 +15,65 @@ var foreignFolders = []string{
 	".git", ".terraform", ".terragrunt-cache", ".venv", "__pycache__", "node_modules", "site-packages", "vendor",
 }
 
-// Walk lists the files under a folder by name. It leaves out what git ignores,
-// folders of downloaded code, and links to folders. The error names a folder
-// that could not be listed; the other files are still returned.
-func (f *FS) Walk(dir string) ([]string, error) {
-	return f.walks.get(dir, func() ([]string, error) {
-		w := walker{fs: f}
-		relative, patterns := f.inheritedIgnores(dir)
-		w.walk(dir, relative, patterns)
-		return w.files, w.err
+// Walk lists the files under a folder by path. It leaves out what git ignores,
+// folders of downloaded code, and links to folders. Given suffixes, it lists only
+// the files whose names end in one of them, in any case, which is much faster.
+// The error names a folder that could not be listed; the other files are still returned.
+func (f *FS) Walk(dir string, suffixes ...string) ([]string, error) {
+	return f.walks.get(dir+"\x00"+strings.Join(suffixes, "\x00"), func() (files []string, err error) {
+		place, patterns := f.inheritedIgnores(dir)
+		for level := []folder{{dir, place, patterns}}; len(level) > 0; {
+			listings := parallel.Map(level, func(folder folder) listing { return f.list(folder, suffixes) })
+			level = nil
+			for _, found := range listings {
+				files, level, err = append(files, found.files...), append(level, found.folders...), cmp.Or(err, found.err)
+			}
+		}
+		slices.Sort(files)
+		return files, err
 	})
 }
 
-type walker struct {
-	fs    *FS
-	files []string
-	err   error
+// folder is one step of a walk.
+type folder struct {
+	path string
+	// place is the path from the top of the repository, name by name.
+	place   []string
+	ignores ignores
 }
 
-func (w *walker) walk(dir string, relative []string, patterns []gitignore.Pattern) {
-	entries, err := w.fs.disk.readDir(dir)
-	if err != nil && w.err == nil {
-		w.err = w.fs.fail(dir, err)
+type listing struct {
+	files   []string
+	folders []folder
+	err     error
+}
+
+func (f *FS) list(dir folder, suffixes []string) (found listing) {
+	entries, err := f.disk.readDir(dir.path)
+	if err != nil {
+		found.err = f.fail(dir.path, err)
 	}
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" }) {
-		patterns = slices.Concat(patterns, w.fs.ignorePatterns(filepath.Join(dir, ".gitignore"), relative))
+		dir.ignores = slices.Concat(dir.ignores, f.readIgnores(filepath.Join(dir.path, ".gitignore"), dir.place))
 	}
-	ignored := gitignore.NewMatcher(patterns)
 	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		entryRelative := append(slices.Clip(relative), entry.Name())
-		switch {
-		case ignored.Match(entryRelative, entry.IsDir()):
+		name := entry.Name()
+		wanted := entry.IsDir() && !slices.Contains(foreignFolders, name) || !entry.IsDir() && endsIn(name, suffixes)
+		if !wanted || dir.ignores.hide(dir.place, name, entry.IsDir()) {
+			continue
+		}
+		switch path := filepath.Join(dir.path, name); {
 		case entry.IsDir():
-			if !slices.Contains(foreignFolders, entry.Name()) {
-				w.walk(path, entryRelative, patterns)
-			}
-		case entry.Type().IsRegular() || w.fs.IsFile(path):
-			w.files = append(w.files, path)
+			found.folders = append(found.folders, folder{path, append(slices.Clip(dir.place), name), dir.ignores})
+		case entry.Type().IsRegular() || f.IsFile(path):
+			found.files = append(found.files, path)
 		}
 	}
+	return found
 }
 
-// inheritedIgnores returns dir's place in its repository and the patterns from the folders above it.
-func (f *FS) inheritedIgnores(dir string) (relative []string, patterns []gitignore.Pattern) {
-	root := f.repository(dir)
-	if root == "" {
-		return nil, nil
-	}
-	patterns = f.ignorePatterns(filepath.Join(root, ".git", "info", "exclude"), nil)
-	if dir == root {
-		return nil, patterns
-	}
-	below, _ := Within(root, dir)
-	for name := range strings.SplitSeq(below, string(filepath.Separator)) {
-		patterns = append(patterns, f.ignorePatterns(filepath.Join(root, ".gitignore"), relative)...)
-		root, relative = filepath.Join(root, name), append(relative, name)
-	}
-	// Whoever names an ignored folder, such as cdk.out, wants it checked.
-	if gitignore.NewMatcher(patterns).Match(relative, true) {
-		return relative, nil
-	}
-	return relative, patterns
-}
-
-func (f *FS) ignorePatterns(path string, domain []string) []gitignore.Pattern {
-	text, err := f.Peek(path)
-	if err != nil {
-		return nil
-	}
-	var patterns []gitignore.Pattern
-	for line := range strings.SplitSeq(text, "\n") {
-		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
-			patterns = append(patterns, gitignore.ParsePattern(line, domain))
-		}
-	}
-	return patterns
+func endsIn(name string, suffixes []string) bool {
+	return len(suffixes) == 0 || slices.ContainsFunc(suffixes, func(suffix string) bool {
+		return len(name) >= len(suffix) && strings.EqualFold(name[len(name)-len(suffix):], suffix)
+	})
 }
