@@ -111,8 +111,8 @@ func (n NodeGroup) Apply(in *read.Input, g *read.Group) {
 	g.RemoteAccess = n.RemoteAccess
 	g.LaunchTemplate = n.launchTemplate()
 	g.DiskSize = n.DiskSize
-	if os, ok := g.OS.Get(); ok && sent(n.Template).IsUnset() {
-		g.DiskSize = g.DiskSize.Or(defaultDiskSize(os), "EKS's default")
+	if img, ok := g.Image.Get(); ok && sent(n.Template).IsUnset() {
+		g.DiskSize = g.DiskSize.Or(defaultDiskSize(img.OS), "EKS's default")
 	}
 	n.advise(g)
 	n.checkLimits(&g.Group)
