@@ -25,6 +25,11 @@ type Group struct {
 	// Definition holds the evaluated objects that make up the group, by role.
 	// Comparing two versions of a group compares these.
 	Definition map[Role]tree.Setting
+	// FormerIDs are the IDs that the files say the group once had, in a moved block or an alias.
+	FormerIDs []string
+	// Release is the version of the tool, module or component, given or assumed,
+	// where what a change does depends on it.
+	Release string
 }
 
 // Role is the part that an object plays in a group's definition.
