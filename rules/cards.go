@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -171,7 +172,7 @@ func describeMissingCard(s slot, t *catalog.InstanceType) nodegroup.Problem {
 	cards := len(t.Network.Cards)
 	return nodegroup.Problem{
 		Origin:  s.at(s.Card),
-		Message: fmt.Sprintf("%s has %s, so EC2 will refuse an interface on card %d", t.Name, counted(cards, "network card"), s.card),
+		Message: fmt.Sprintf("%s has %s, so EC2 will refuse an interface on card %d", t.Name, phrase.Counted(cards, "network card"), s.card),
 		Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("keep %s below %d, and remove the interfaces that are left over", s.cardField(), cards)},
 	}
 }
@@ -185,7 +186,7 @@ func describeMissingDevice(s slot, t *catalog.InstanceType) nodegroup.Problem {
 	limit := t.Network.Cards[s.card].InterfaceLimit()
 	return nodegroup.Problem{
 		Origin:  s.at(s.Device),
-		Message: fmt.Sprintf("network card %d of %s takes %s, so EC2 will refuse device %d on it", s.card, t.Name, counted(limit, "interface"), s.device),
+		Message: fmt.Sprintf("network card %d of %s takes %s, so EC2 will refuse device %d on it", s.card, t.Name, phrase.Counted(limit, "interface"), s.device),
 		Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("devices count from 0 on each card: set %s to %d on every card but the first", s.deviceField(), min(limit-1, 1))},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -57,7 +58,7 @@ func checkEFASupport(p *Pass) {
 		}
 		problem := nodegroup.Problem{
 			Origin:  part.origin(),
-			Message: part.with("does", "do") + " not support EFA, so EC2 will refuse to launch " + agree(len(part), "it", "them"),
+			Message: part.with("does", "do") + " not support EFA, so EC2 will refuse to launch " + phrase.Agree(len(part), "it", "them"),
 			Remedy:  nodegroup.Remedy{Help: help},
 			Related: []nodegroup.Related{{At: efas[0].At, Message: "the EFA is asked for here"}},
 		}
@@ -118,7 +119,7 @@ func checkEFACount(p *Pass) {
 	p.Report(nodegroup.Problem{
 		Origin:  efas[limit].Origin,
 		Message: fmt.Sprintf("the group has %d EFAs and %s only %d, so EC2 will refuse the launch", len(efas), types.with("takes", "take"), limit),
-		Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("list at most %s, one on each card that takes one", counted(limit, "EFA"))},
+		Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("list at most %s, one on each card that takes one", phrase.Counted(limit, "EFA"))},
 		Related: seeAlso(types[0].source, "the instance type is chosen here"),
 	})
 }

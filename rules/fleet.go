@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/nodefit/nodefit/internal/facts"
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/catalog"
 )
@@ -112,11 +113,13 @@ func (ms members) String() string {
 	for i, m := range ms {
 		names[i] = m.Name
 	}
-	return someOf(names)
+	return phrase.SomeOf(names)
 }
 
 // with follows the names of the types with the verb that agrees with them.
-func (ms members) with(one, many string) string { return ms.String() + " " + agree(len(ms), one, many) }
+func (ms members) with(one, many string) string {
+	return ms.String() + " " + phrase.Agree(len(ms), one, many)
+}
 
 // dropHelp says how to take types out of the group.
 func dropHelp(p *Pass, types members) string {
@@ -147,5 +150,5 @@ func (ms members) devices() string {
 			kinds = append(kinds, kind)
 		}
 	}
-	return series(kinds, "or")
+	return phrase.Series(kinds, "or")
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/suggest"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -109,7 +110,7 @@ func judgeGuestGPUs(gpus nodegroup.Accelerator, t *catalog.InstanceType) nodegro
 	count, _ := gpus.Count.Get()
 	gpu, exists := catalog.LookupGuestGPU(model)
 	meant, mistyped := suggest.Nearest(model, catalog.GuestGPUModels())
-	home := fmt.Sprintf("use a machine type of the %s series", series(gpu.Series, "or"))
+	home := fmt.Sprintf("use a machine type of the %s series", phrase.Series(gpu.Series, "or"))
 	switch {
 	case !named:
 	case t.GPU.Present():
@@ -140,7 +141,7 @@ func judgeGuestGPUs(gpus nodegroup.Accelerator, t *catalog.InstanceType) nodegro
 		if !slices.Contains(counts, strconv.Itoa(count)) {
 			return fault(gpus.Count.Origin,
 				fmt.Sprintf("GCE cannot attach %d %s to the %d vCPUs of %s", count, model, t.VCPUs, t.Name),
-				fmt.Sprintf("set %s to %s", spelled(gpus.Count.Origin, "the count"), series(counts, "or")))
+				fmt.Sprintf("set %s to %s", spelled(gpus.Count.Origin, "the count"), phrase.Series(counts, "or")))
 		}
 	}
 	return nodegroup.Problem{}

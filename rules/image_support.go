@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -44,7 +45,7 @@ func checkImageArch(p *Pass) {
 		}
 		return nodegroup.Problem{
 			Message: fmt.Sprintf("%s is for %s and will not boot on %s, which %s %s",
-				imageName(p), cmp.Or(img.Arch, catalog.AMD64), types, agree(len(types), "is", "are"), types[0].Arch()),
+				imageName(p), cmp.Or(img.Arch, catalog.AMD64), types, phrase.Agree(len(types), "is", "are"), types[0].Arch()),
 			Remedy: nodegroup.Remedy{Help: imageHelp(p, types, advice)},
 		}
 	})

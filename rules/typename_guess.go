@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/suggest"
 )
 
@@ -141,7 +142,7 @@ func nameHelp(name, separator string, known []string) string {
 	}
 	if len(sizes) > 0 && (!near || isRealSize) {
 		slices.SortFunc(sizes, func(a, b string) int { return cmp.Compare(sizeRank(a), sizeRank(b)) })
-		hints = append(hints, fmt.Sprintf("%s comes in %s", name[:cut-1], series(sizes, "and")))
+		hints = append(hints, fmt.Sprintf("%s comes in %s", name[:cut-1], phrase.Series(sizes, "and")))
 	}
 	return cmp.Or(strings.Join(hints, " "), "`nodefit select` lists the types that exist")
 }
