@@ -120,9 +120,21 @@ func (a Attribute) Is(values ...string) Filter {
 		Keep: func(t *catalog.InstanceType) bool { return slices.ContainsFunc(a.Of(t), isWanted) },
 	}
 	if a != Name && a != Family { // which have too many values for any to be near
-		f.nearest = func(types []*catalog.InstanceType) []string { return a.Among(slices.Values(types)) }
+		f.nearest = func(types []*catalog.InstanceType) []string { return alikeFirst(a.Among(slices.Values(types)), wanted) }
 	}
 	return f
+}
+
+// alikeFirst moves to the front the values that hold a wanted word or are part of one, as nvidia-l4 holds l4.
+func alikeFirst(values, wanted []string) []string {
+	alike := func(value string) bool {
+		return slices.ContainsFunc(wanted, func(want string) bool {
+			value, want := strings.ToLower(value), strings.ToLower(want)
+			return strings.Contains(value, want) || strings.Contains(want, value)
+		})
+	}
+	slices.SortStableFunc(values, func(a, b string) int { return trueFirst(alike(a), alike(b)) })
+	return values
 }
 
 func one(value string) []string {

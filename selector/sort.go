@@ -2,39 +2,25 @@ package selector
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/nodefit/nodefit/selector/catalog"
 )
 
-// Sort orders types by a key, such as a [Metric.Of]. Types for which the key
-// reports false go last in either direction, and ties go by name.
-func Sort[K cmp.Ordered](types []*catalog.InstanceType, key func(*catalog.InstanceType) (K, bool), descending bool) {
-	type keyed struct {
-		t     *catalog.InstanceType
-		key   K
-		found bool
-	}
-	entries := make([]keyed, len(types))
-	for i, t := range types {
-		entries[i].t = t
-		entries[i].key, entries[i].found = key(t)
-	}
-	slices.SortFunc(entries, func(a, b keyed) int {
-		order := 0
-		switch {
-		case a.found != b.found:
-			order = trueFirst(a.found, b.found)
-		case a.found && descending:
-			order = cmp.Compare(b.key, a.key)
-		case a.found:
-			order = cmp.Compare(a.key, b.key)
+// By returns an order of types for [slices.SortFunc], by a key such as a
+// [Metric.Of]. Types for which the key reports false go last in either
+// direction, and ties go by name.
+func By[K cmp.Ordered](key func(*catalog.InstanceType) (K, bool), descending bool) func(a, b *catalog.InstanceType) int {
+	return func(a, b *catalog.InstanceType) int {
+		ofA, aHasOne := key(a)
+		ofB, bHasOne := key(b)
+		order := trueFirst(aHasOne, bHasOne)
+		if aHasOne && bHasOne {
+			if order = cmp.Compare(ofA, ofB); descending {
+				order = -order
+			}
 		}
-		return cmp.Or(order, strings.Compare(a.t.Name, b.t.Name))
-	})
-	for i, entry := range entries {
-		types[i] = entry.t
+		return cmp.Or(order, strings.Compare(a.Name, b.Name))
 	}
 }
 

@@ -3,12 +3,11 @@ package main
 import (
 	"fmt"
 
-	"github.com/nodefit/nodefit/internal/jsonout"
-
 	"github.com/spf13/cobra"
 
 	"github.com/nodefit/nodefit/internal/catalogfile"
 	"github.com/nodefit/nodefit/internal/config"
+	"github.com/nodefit/nodefit/internal/jsonout"
 	"github.com/nodefit/nodefit/internal/refresh"
 )
 

@@ -57,16 +57,15 @@ func (o *selectOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	matches := q.Select()
-	shown, err := o.order.Apply(q, matches)
+	shown, total, err := o.order.Select(q)
 	if err != nil {
 		return err
 	}
-	if err := (listing.Listing{Query: q, Types: shown, Total: len(matches)}).Write(cmd.OutOrStdout(), format); err != nil {
+	if err := (listing.Listing{Query: q, Types: shown, Total: total}).Write(cmd.OutOrStdout(), format); err != nil {
 		return err
 	}
 	printNotes(cmd, q.Notes...)
-	if len(matches) == 0 {
+	if total == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), q.WhyNoMatch())
 		return exitFindings
 	}

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 
 	"github.com/nodefit/nodefit/internal/atomicfile"
-
 	"github.com/nodefit/nodefit/selector/catalog"
 )
 

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nodefit/nodefit/internal/terminal"
-
 	"github.com/nodefit/nodefit/internal/query"
 	"github.com/nodefit/nodefit/internal/table"
+	"github.com/nodefit/nodefit/internal/terminal"
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
 )

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/jsonout"
-
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
 )

@@ -20,7 +20,7 @@ func (q *Query) WhyNoMatch() string {
 	}
 	last := why.Last
 	before := len(selector.Select(q.Candidates(), q.Filters[:last.Index]...))
-	lines := []string{fmt.Sprintf("no instance type matches: %s removed the last %s", last.Filter.Name, countTypes(before))}
+	lines := []string{fmt.Sprintf("no instance type matches: %s removed %s", last.Filter.Name, remainder(before, last.Index == 0))}
 
 	switch {
 	case last.Alone && len(last.Nearest) > 0:
@@ -52,11 +52,14 @@ func wouldMatch(o selector.Obstacle) string {
 	return fmt.Sprintf("%d types would match, such as %s", len(o.Blocked), o.Blocked[0].Name)
 }
 
-func countTypes(n int) string {
-	if n == 1 {
-		return "type"
+func remainder(types int, whole bool) string {
+	switch {
+	case types == 1:
+		return "the last type"
+	case whole:
+		return fmt.Sprintf("all %d types", types)
 	}
-	return fmt.Sprintf("%d types", n)
+	return fmt.Sprintf("the last %d types", types)
 }
 
 func listValues(values []string) string {

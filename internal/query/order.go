@@ -1,8 +1,10 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -41,29 +43,41 @@ func AddOrderFlags(set *pflag.FlagSet) *Order {
 	return o
 }
 
-// Apply sorts the types in place and returns those to show. It notes on the query what it left out.
-func (o *Order) Apply(q *Query, types []*catalog.InstanceType) ([]*catalog.InstanceType, error) {
+// Select returns the query's matches to show, in order, and the number of all
+// its matches. It notes on the query what it left out.
+func (o *Order) Select(q *Query) (shown []*catalog.InstanceType, total int, err error) {
 	if o.MaxResults < 0 {
-		return nil, fmt.Errorf("--%s takes 0 or more, not %d", flagMaxResults, o.MaxResults)
+		return nil, 0, fmt.Errorf("--%s takes 0 or more, not %d", flagMaxResults, o.MaxResults)
 	}
-	if err := o.sort(q, types); err != nil {
-		return nil, err
+	compare, err := o.comparison(q)
+	if err != nil {
+		return nil, 0, err
 	}
-	if o.MaxResults == 0 || len(types) <= o.MaxResults {
-		return types, nil
+	// A type that cannot make the cut is never copied out of the catalog, which
+	// would take as long as the rest of the command.
+	limit := cmp.Or(o.MaxResults, math.MaxInt)
+	for t := range q.matches(func(t *catalog.InstanceType) bool {
+		total++
+		return len(shown) < limit || compare(t, shown[limit-1]) < 0
+	}) {
+		i, _ := slices.BinarySearchFunc(shown, t, compare)
+		shown = slices.Insert(shown, i, t)
+		shown = shown[:min(len(shown), limit)]
 	}
-	where := ""
-	if q.Region != "" {
-		where = " in " + q.Region
+	if total > len(shown) {
+		where := ""
+		if q.Region != "" {
+			where = " in " + q.Region
+		}
+		q.note("showing %d of %d types%s; --%s 0 shows all", len(shown), total, where, flagMaxResults)
 	}
-	q.note("showing %d of %d types%s; --%s 0 shows all", o.MaxResults, len(types), where, flagMaxResults)
-	return types[:o.MaxResults], nil
+	return shown, total, nil
 }
 
-func (o *Order) sort(q *Query, types []*catalog.InstanceType) error {
+func (o *Order) comparison(q *Query) (func(a, b instanceType) int, error) {
 	direction := strings.ToLower(o.Direction)
 	if !slices.Contains(directions, direction) {
-		return notOneOf(flagSortDirection, o.Direction, directions)
+		return nil, notOneOf(flagSortDirection, o.Direction, directions)
 	}
 	descending := strings.HasPrefix(direction, "desc")
 
@@ -72,15 +86,13 @@ func (o *Order) sort(q *Query, types []*catalog.InstanceType) error {
 		by = ".instancetype"
 	}
 	if text, ok := atPath(textPaths(), by); ok {
-		selector.Sort(types, func(t *catalog.InstanceType) (string, bool) { return text(t), text(t) != "" }, descending)
-		return nil
+		return selector.By(func(t instanceType) (string, bool) { return text(t), text(t) != "" }, descending), nil
 	}
 	key, err := o.numberKey(q, by)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	selector.Sort(types, key, descending)
-	return nil
+	return selector.By(key, descending), nil
 }
 
 type sortKey = func(*catalog.InstanceType) (float64, bool)

@@ -58,10 +58,22 @@ func (q *Query) Candidates() iter.Seq[*catalog.InstanceType] {
 
 // Select returns the matching types, in name order.
 func (q *Query) Select() []*catalog.InstanceType {
-	if q.Cloud == catalog.GCE {
-		return selector.Select(q.Candidates(), q.Filters...)
+	return slices.Collect(q.matches(func(*catalog.InstanceType) bool { return true }))
+}
+
+// matches yields the matching types that want accepts. It must not hold on to its argument.
+func (q *Query) matches(want func(*catalog.InstanceType) bool) iter.Seq[*catalog.InstanceType] {
+	keep := func(t *catalog.InstanceType) bool { return selector.Matches(t, q.Filters...) && want(t) }
+	if q.Cloud != catalog.GCE {
+		return q.Catalog.Where(keep)
 	}
-	return slices.Collect(q.Catalog.Where(func(t *catalog.InstanceType) bool { return selector.Matches(t, q.Filters...) }))
+	return func(yield func(*catalog.InstanceType) bool) {
+		for t := range q.Candidates() {
+			if keep(t) && !yield(t) {
+				return
+			}
+		}
+	}
 }
 
 // Prices returns the prices of that class for the query's region. The error says how to get them.
