@@ -34,21 +34,13 @@ func (p pool) contradicts(requirements []requirement) bool {
 				names = append(names, r.String())
 			}
 			if len(left) == 0 {
-				p.Selection = nodegroup.Known(nodegroup.Selection{Conflict: describeConflict(names)}, r.origin)
+				p.Selection = nodegroup.Known(nodegroup.Selection{Conflict: kube.Conflict(names)}, r.origin)
 				p.Advise(ruleid.SelectorNoMatch, nodegroup.Remedy{Help: "merge them: all requirements and template labels must hold at once"})
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func describeConflict(names []string) string {
-	if len(names) == 1 {
-		return "none has " + names[0]
-	}
-	last := len(names) - 1
-	return names[last] + " conflicts with " + kube.Series(names[:last], "and")
 }
 
 // explain records a smallest set of terms that no type meets together.
@@ -64,7 +56,7 @@ func (p pool) explain(terms []term) {
 		conflict, names = append(conflict, terms[i]), append(names, terms[i].Name)
 	}
 	last := conflict[len(conflict)-1]
-	selection.Conflict, selection.MayMatchLater = describeConflict(names), p.mayMatchLater(conflict)
+	selection.Conflict, selection.MayMatchLater = kube.Conflict(names), p.mayMatchLater(conflict)
 	origin := last.origin
 	origin.Name = p.Selection.Name
 	p.Selection = nodegroup.Known(selection, origin)

@@ -203,12 +203,3 @@ func sameLetters(a, b string) bool {
 	bare := strings.NewReplacer("-", "", "_", "")
 	return strings.EqualFold(bare.Replace(a), bare.Replace(b))
 }
-
-// Series joins words as prose does: "a, b or c".
-func Series(words []string, conjunction string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-}

@@ -166,6 +166,20 @@ func (l *Library) Find(path, kind, name string) Match {
 	return Match{}
 }
 
+// Scope names the place in which an object's name must be unique, given its
+// owner: its folder, or its file where the folder holds several such owners.
+func (l *Library) Scope(object *Object, ownerKind, ownerName string) string {
+	path := object.File.Abs
+	if path == l.stdin {
+		return object.File.Path
+	}
+	home := l.home(filepath.Dir(path))
+	if l.scan(home); len(l.shelves[shelf{SameHome, home, ownerKind, ownerName}]) > 1 {
+		return object.File.Path
+	}
+	return l.in.Files.Display(home)
+}
+
 // Users returns the objects of a kind that are checked, and those that lie
 // beside a named object and that join leads to it: a hook passes only the file
 // that changed.

@@ -1,0 +1,215 @@
+package kops
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+const (
+	docker     = "docker"
+	containerd = "containerd"
+	systemd    = "systemd"
+	cgroupfs   = "cgroupfs"
+)
+
+// Kubernetes minor versions.
+const (
+	firstOnSystemd     = 20
+	firstWithoutDocker = 24
+	// From here on kOps may install containerd 2, from which kubelet takes the driver.
+	firstToFollowRuntime = 32
+)
+
+// systemdCgroup matches the option in containerd's TOML, outside comments.
+var systemdCgroup = pattern(`(?m)^[^#\n]*\bSystemdCgroup"?\s*=\s*(\S+)`)
+
+// describeNode works out the runtime and kubelet of a group with the given spec.
+func (c *cluster) describeNode(g *read.Group, spec tree.Setting, isControlPlane bool) {
+	inherited := func(key string) tree.Setting {
+		if own := c.controlPlaneKubelet().Get(key); isControlPlane && !own.IsUnset() {
+			return own
+		}
+		return c.spec.Get("kubelet", key)
+	}
+	node := &g.Node
+	node.Runtime = c.runtime()
+	node.MaxPods = spec.Get("kubelet", "maxPods").Int().Else(inherited("maxPods").Int())
+	node.KubeletFollowsRuntime = c.minor >= firstToFollowRuntime || c.minor == 0
+
+	node.KubeletCgroupDriver = driverIn(spec.Get("kubelet", "cgroupDriver"))
+	if c.given < clusterDriverForced {
+		node.KubeletCgroupDriver = node.KubeletCgroupDriver.Else(driverIn(inherited("cgroupDriver")))
+	}
+	node.KubeletCgroupDriver = c.orDefaultDriver(node.KubeletCgroupDriver)
+
+	switch runtime, _ := node.Runtime.Get(); runtime {
+	case docker:
+		node.RuntimeCgroupDriver = c.orDefaultDriver(dockerDriver(c.spec.Get(docker, "execOpt")))
+	case containerd:
+		node.RuntimeCgroupDriver = c.orDefaultDriver(containerdDriver(spec.Get(containerd), c.spec.Get(containerd)))
+	default:
+		node.RuntimeCgroupDriver = nodegroup.Maybe[string](node.Runtime.Origin)
+	}
+	g.Advise(ruleid.CgroupDriverMismatch, nodegroup.Remedy{Help: driverHelp(*node)})
+}
+
+func (c *cluster) controlPlaneKubelet() tree.Setting {
+	return c.either([]string{"masterKubelet"}, "controlPlaneKubelet")
+}
+
+// inheritsDrivers reports whether the group runs on what the Cluster sets for plain nodes.
+func (g *group) inheritsDrivers() bool {
+	return g.role == roleNode && !g.spec.Get("kubelet", "cgroupDriver").IsSet() && !g.spec.Get(containerd).IsSet()
+}
+
+func driverHelp(node nodegroup.Node) string {
+	switch {
+	case nodegroup.Is(node.KubeletCgroupDriver, cgroupfs):
+		return "set kubelet.cgroupDriver to systemd: kOps does not make the runtime follow it"
+	case nodegroup.Is(node.Runtime, docker):
+		return "put native.cgroupdriver=systemd in docker.execOpt"
+	}
+	return "set SystemdCgroup = true in the options of containerd's runc runtime"
+}
+
+func driverIn(s tree.Setting) nodegroup.Value[string] {
+	return tree.Decode(s, "systemd or cgroupfs", func(s tree.Setting) (string, bool) {
+		return s.Scalar(), s.Scalar() == systemd || s.Scalar() == cgroupfs
+	})
+}
+
+func (c *cluster) orDefaultDriver(driver nodegroup.Value[string]) nodegroup.Value[string] {
+	switch {
+	case c.minor >= firstOnSystemd:
+		return driver.Or(systemd, byDefault)
+	case c.minor > 0:
+		return driver.Or(cgroupfs, "kOps's default before Kubernetes 1.20")
+	}
+	return driver.Else(nodegroup.Maybe[string](driver.Because(cmp.Or(c.version.Why, "its default depends on the Kubernetes version"))))
+}
+
+func (c *cluster) runtime() nodegroup.Value[string] {
+	written, block := given(c.spec.Get("containerRuntime")), c.spec.Get(docker)
+	switch {
+	case c.release >= dockerRefused && c.minor > 0 && !written.IsSet():
+		return nodegroup.Defaulted(containerd, written.Because("the only runtime of kOps 1.29 and later"))
+	case !written.IsUnset():
+		return written
+	case c.minor == 0 || block.Kind() == tree.Unknown:
+		return nodegroup.Maybe[string](written.Because(cmp.Or(block.Origin().Why, c.version.Why, "its default depends on the Kubernetes version")))
+	case c.minor < firstOnSystemd || c.release < containerdByDefault:
+		return written.Or(docker, "kOps's default before Kubernetes 1.20")
+	case block.IsSet():
+		return nodegroup.Defaulted(docker, block.Origin().Because("kOps's default for a Cluster with a docker block"))
+	}
+	return written.Or(containerd, byDefault)
+}
+
+func dockerDriver(options tree.Setting) nodegroup.Value[string] {
+	if options.Kind() == tree.Unknown {
+		return options.Str()
+	}
+	for option := range options.Entries() {
+		if name, ok := strings.CutPrefix(option.Scalar(), "native.cgroupdriver="); ok {
+			return nodegroup.Known(name, option.Origin())
+		}
+		if option.Kind() == tree.Unknown {
+			return option.Str()
+		}
+	}
+	return nodegroup.Unset[string](options.Origin())
+}
+
+// containerdDriver reads the group's containerd settings, then the Cluster's. An
+// override replaces the whole file, additions included.
+func containerdDriver(configs ...tree.Setting) nodegroup.Value[string] {
+	for _, config := range configs {
+		if override := config.Get("configOverride"); !override.IsUnset() {
+			return overriddenDriver(override)
+		}
+	}
+	for _, config := range configs {
+		additions := config.Get("configAdditions")
+		for addition := range additions.Entries() {
+			if strings.HasSuffix(addition.Name, ".runc.options.SystemdCgroup") {
+				return nodegroup.Convert(addition.Bool(), driverFor)
+			}
+		}
+		if additions.Kind() == tree.Unknown {
+			return additions.Str()
+		}
+	}
+	return nodegroup.Value[string]{}
+}
+
+func driverFor(isSystemd bool) string {
+	if isSystemd {
+		return systemd
+	}
+	return cgroupfs
+}
+
+func overriddenDriver(override tree.Setting) nodegroup.Value[string] {
+	config, known := override.Str().Get()
+	if !known {
+		return override.Str()
+	}
+	origin := override.Origin()
+	origin.At, origin.Literal = override.Head(), nodegroup.Range{}
+	settings := map[string]bool{}
+	for _, match := range systemdCgroup().FindAllStringSubmatch(config, -1) {
+		settings[strings.Trim(match[1], ",}")] = true
+	}
+	switch {
+	case len(settings) == 1 && (settings["true"] || settings["false"]):
+		return nodegroup.Known(driverFor(settings["true"]), origin)
+	case len(settings) == 0 && !strings.Contains(config, "imports") && !strings.Contains(config, "systemd_cgroup"):
+		return nodegroup.Known(cgroupfs, origin.Because("containerd's default, since configOverride has no SystemdCgroup"))
+	}
+	return nodegroup.Unknown[string](origin.Because("configOverride does not give all runtimes one SystemdCgroup"))
+}
+
+func (c *cluster) checkDocker(part *read.Group) {
+	runtime, block := c.spec.Get("containerRuntime"), c.spec.Get(docker)
+	problem := nodegroup.Problem{
+		Rule:    ruleid.DockerRuntimeRemoved,
+		Related: []nodegroup.Related{{At: c.version.At, Message: "the Kubernetes version is set here"}},
+	}
+	switch {
+	case c.minor < firstWithoutDocker || c.object.Version == alpha3:
+		return
+	case nodegroup.Is(c.runtime(), docker):
+		problem.Origin = c.runtime().Origin
+		problem.Message = fmt.Sprintf("Kubernetes 1.%d cannot run on Docker, so kOps will refuse the cluster", c.minor)
+		problem.Help = "set containerRuntime to containerd, and remove any docker block"
+	case block.IsSet() && c.release >= dockerRefused:
+		problem.Origin = nodegroup.Origin{Name: docker, At: block.Head()}
+		problem.Message, problem.Help = "kOps 1.29 and later refuse a cluster that has a docker block", "remove the block"
+		if runtime.Scalar() == containerd && c.given == 0 && c.minor < int(dockerRefused) {
+			problem.Severity, problem.Help = nodegroup.Warning, "remove the block, or name an earlier release with --tool-version kops=VERSION"
+		}
+	default:
+		return
+	}
+	part.Report(problem)
+}
+
+// checkForcedDriver needs the release to be given: wherever the driver matters,
+// a release that passes it on may be in use too.
+func (c *cluster) checkForcedDriver(part *read.Group) {
+	for _, kubelet := range []tree.Setting{c.spec.Get("kubelet"), c.controlPlaneKubelet()} {
+		if driver := kubelet.Get("cgroupDriver"); c.given >= clusterDriverForced && driver.Scalar() == cgroupfs {
+			part.Report(nodegroup.Problem{
+				Rule: ruleid.SettingIgnored, Origin: driver.Origin(),
+				Message: "kOps 1.34 and later overwrite the Cluster's cgroupDriver with systemd",
+				Remedy:  nodegroup.Remedy{Help: "remove it"},
+			})
+		}
+	}
+}

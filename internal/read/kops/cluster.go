@@ -1,0 +1,135 @@
+package kops
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/kube"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+	"github.com/nodefit/nodefit/selector/image"
+)
+
+// cluster is a Cluster, seen or not.
+type cluster struct {
+	// object is nil for a Cluster that the files do not hold. Every setting of its spec is then unknown.
+	object  *kube.Object
+	spec    tree.Setting
+	version nodegroup.Value[string]
+	// minor is 30 for Kubernetes 1.30, and 0 if the version is not known.
+	minor int
+	// release is given, or else assumed.
+	release, given release
+	subnets        subnets
+	groups         []*group
+}
+
+func (r *reading) newCluster(object *kube.Object, spec tree.Setting) *cluster {
+	c := &cluster{object: object, spec: spec, given: r.given}
+	c.version = r.in.VersionOr(spec.Get("kubernetesVersion").Str())
+	text, _ := c.version.Get()
+	// The version may be the URL of a build, which ends in it.
+	c.minor, _ = image.Minor(text[strings.LastIndexByte(strings.TrimSuffix(text, "/"), '/')+1:])
+	c.release = cmp.Or(r.given, newestFor(c.minor))
+	c.subnets = readSubnets(c.either([]string{"subnets"}, "networking", "subnets"))
+	return c
+}
+
+func (r *reading) unseenCluster(group *kube.Object, ambiguous bool) *cluster {
+	why := "the group's Cluster is not among the files checked; check its file along with this one"
+	if ambiguous {
+		why = "several Clusters could be the group's; keep the one meant in the group's file or folder"
+	}
+	return r.newCluster(nil, tree.Named("spec", group.Head(), &tree.Node{Kind: tree.Unknown, MaybeNull: true, Why: why}))
+}
+
+// either returns a setting by its path in v1alpha2, or else by that in v1alpha3.
+func (c *cluster) either(old []string, current ...string) tree.Setting {
+	if c.object != nil && c.object.Version == alpha3 {
+		return c.spec.Get(current...)
+	}
+	return c.spec.Get(old...)
+}
+
+// provider returns the name of the cloud, or "" if the files do not tell.
+func (c *cluster) provider() string {
+	written := c.spec.Get("cloudProvider")
+	name := written.Scalar()
+	for entry := range written.Entries() {
+		if !entry.Entry().KeyUnknown && written.Kind() == tree.Map {
+			name = entry.Name
+		}
+	}
+	// Anything else is a slip, or a placeholder of a kind that is not known.
+	if slices.Contains(providers, name) {
+		return name
+	}
+	return ""
+}
+
+func (c *cluster) podNetwork() nodegroup.Value[nodegroup.PodNetwork] {
+	networking := c.spec.Get("networking")
+	vpc := c.either([]string{"networking", "amazonvpc"}, "networking", "amazonVPC")
+	switch {
+	case networking.Get("cilium", "ipam").Scalar() == "eni":
+		return nodegroup.Unknown[nodegroup.PodNetwork](networking.Origin().Because("Cilium hands out the addresses of the VPC in its own way"))
+	case vpc.IsUnset():
+		return nodegroup.Known(nodegroup.OtherCNI, networking.Origin())
+	case !vpc.IsSet():
+		return nodegroup.Maybe[nodegroup.PodNetwork](vpc.Origin())
+	}
+	for variable := range vpc.Get("env").Entries() {
+		value := variable.Get("value").Bool()
+		if variable.Get("name").Scalar() == "ENABLE_PREFIX_DELEGATION" && !nodegroup.Is(value, false) {
+			return nodegroup.Convert(value, func(bool) nodegroup.PodNetwork { return nodegroup.Prefixes })
+		}
+	}
+	return nodegroup.Known(nodegroup.SecondaryIPs, vpc.Origin())
+}
+
+// part returns the Cluster as the rules judge it, once for all its groups.
+func (c *cluster) part() *read.Group {
+	part := &read.Group{}
+	identify(part, c.object)
+	part.Cloud, part.KubernetesVersion = catalog.Cloud(c.provider()), c.version
+	part.InstanceTypes = nodegroup.Maybe[[]nodegroup.Value[string]](nodegroup.Origin{})
+
+	check := checker(part, "cluster")
+	check.Check(c.spec, clusterSchema(c.object.Version))
+	c.checkDocker(part)
+	c.checkForcedDriver(part)
+	checkNVIDIA(check, c.spec, c.provider())
+	if len(c.groups) == 0 || slices.ContainsFunc(c.groups, (*group).inheritsDrivers) {
+		c.describeNode(part, tree.Setting{}, false)
+		part.Node.MaxPods = nodegroup.Value[int]{}
+	}
+	return part
+}
+
+func checkNVIDIA(check kube.Checker, spec tree.Setting, provider string) {
+	if enabled := spec.Get("containerd", "nvidiaGPU", "enabled"); provider == gce && nodegroup.Is(enabled.Bool(), true) {
+		check.Refuse(ruleid.SettingRefused, enabled, "nvidiaGPU is not supported on GCE", "remove it, and install the driver with the NVIDIA GPU Operator")
+	}
+}
+
+// lacksMember returns an etcd cluster that surely has no member on a group.
+func (c *cluster) lacksMember(group string) (tree.Setting, bool) {
+	for etcd := range c.spec.Get("etcdClusters").Entries() {
+		members := etcd.Get("etcdMembers")
+		mayHave := members.Kind() != tree.List
+		for member := range members.Entries() {
+			name, known := member.Get("instanceGroup").Str().Get()
+			mayHave = mayHave || !known || name == group
+		}
+		if !mayHave {
+			return etcd, true
+		}
+	}
+	return tree.Setting{}, false
+}
+
+func (c *cluster) String() string { return "the Cluster " + c.object.Name() }

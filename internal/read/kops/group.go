@@ -1,0 +1,181 @@
+package kops
+
+import (
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/kube"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+const (
+	roleNode         = "Node"
+	roleControlPlane = "ControlPlane"
+	roleMaster       = "Master"
+	roleBastion      = "Bastion"
+	roleAPIServer    = "APIServer"
+
+	byDefault = "kOps's default"
+)
+
+// group is an InstanceGroup while it is being read.
+type group struct {
+	*read.Group
+	in           *read.Input
+	object       *kube.Object
+	spec, policy tree.Setting
+	cluster      *cluster
+	// provider is "" if the files do not tell the cloud.
+	provider string
+	// role is "" if the files do not tell it. It is never roleMaster.
+	role  string
+	check kube.Checker
+}
+
+func (r *reading) newGroup(object *kube.Object) *group {
+	g := &group{Group: &read.Group{}, in: r.in, object: object, spec: object.Spec(), policy: object.Spec("mixedInstancesPolicy")}
+	g.check = checker(g.Group, "group")
+	g.role = strings.Replace(g.spec.Get("role").Scalar(), roleMaster, roleControlPlane, 1)
+	identify(g.Group, object)
+	g.Definition = map[read.Role]tree.Setting{read.Self: object.Manifest}
+
+	owner := clusterName(object)
+	if match := r.join(object); match.Object != nil {
+		g.cluster, owner = r.clusterOf(match.Object), match.Object.Name()
+		g.Definition[read.Cluster] = match.Object.Manifest
+	} else {
+		g.cluster = r.unseenCluster(object, match.Ambiguous)
+	}
+	if g.provider = g.cluster.provider(); g.provider == "" {
+		g.provider = guessProvider(g.spec, r.in.Catalog)
+	}
+
+	g.Scope, g.ID = object.File.Path, g.Name
+	if owner != kube.AnyName && owner != "" {
+		g.Scope, g.ID = r.library.Scope(object, kindCluster, owner), owner+"/"+g.Name
+	}
+	if !object.Patch {
+		g.UniqueName = nodegroup.Convert(object.Manifest.Get("metadata", "name").Str(), func(string) string { return g.ID })
+	}
+	return g
+}
+
+func (g *group) read() *read.Group {
+	g.Cloud, g.KubernetesVersion = catalog.Cloud(g.provider), g.cluster.version
+	if g.spec.Get("manager").Scalar() == "Karpenter" {
+		g.Kind = nodegroup.Pool
+	}
+	g.readSizes()
+	g.readPlacement()
+	g.readImage()
+	g.readTypes()
+	g.readCapacity()
+	g.readDisks()
+	g.readLabels()
+	if g.role != roleBastion {
+		g.readTaints()
+		g.cluster.describeNode(g.Group, g.spec, g.role == roleControlPlane)
+		g.PodNetwork = g.cluster.podNetwork()
+	}
+	g.readUserData()
+	g.checkSettings()
+	return g.Group
+}
+
+// byRole completes a number with the default for a node, a control-plane node or a bastion.
+func (g *group) byRole(written nodegroup.Value[int], node, controlPlane, bastion int) nodegroup.Value[int] {
+	switch {
+	case g.role == roleNode || g.role == roleAPIServer:
+		return written.Or(node, byDefault)
+	case g.role == roleControlPlane:
+		return written.Or(controlPlane, byDefault)
+	case g.role == roleBastion:
+		return written.Or(bastion, byDefault)
+	case written.IsUnset():
+		return nodegroup.Maybe[int](written.Because("its default depends on the role, which is not known"))
+	}
+	return written
+}
+
+func (g *group) readSizes() {
+	g.MinSize, g.MaxSize = g.spec.Get("minSize").Int(), g.spec.Get("maxSize").Int()
+	if g.Kind != nodegroup.Pool && !g.spec.Get("manager").Str().IsUnknown() {
+		g.MinSize, g.MaxSize = g.byRole(g.MinSize, 2, 1, 1), g.byRole(g.MaxSize, 2, 1, 1)
+	}
+}
+
+func (g *group) readCapacity() {
+	spotIf := func(isSpot bool) nodegroup.Capacity {
+		if isSpot {
+			return nodegroup.Spot
+		}
+		return nodegroup.OnDemand
+	}
+	switch {
+	case g.provider == gce:
+		g.Capacity = nodegroup.Convert(g.spec.Get("gcpProvisioningModel").Str(), func(model string) nodegroup.Capacity { return spotIf(model == "SPOT") })
+	// Beside a policy, maxPrice only caps the price of its spot share.
+	case g.policy.IsUnset() || g.Kind == nodegroup.Pool && g.spec.Get("maxPrice").IsSet():
+		g.Capacity = nodegroup.Convert(g.spec.Get("maxPrice").Flag(), spotIf)
+	default:
+		g.Capacity = nodegroup.Convert(g.policy.Get("onDemandAboveBase").Int(), func(percent int) nodegroup.Capacity { return spotIf(percent < 100) })
+	}
+	g.Capacity = g.Capacity.Or(nodegroup.OnDemand, byDefault)
+}
+
+// rootVolume returns the root volume's Size or Type, as the group's API version spells it.
+func (g *group) rootVolume(field string) tree.Setting {
+	if g.object.Version != alpha3 {
+		return g.spec.Get("rootVolume" + field)
+	}
+	setting := g.spec.Get("rootVolume", strings.ToLower(field))
+	setting.Name = "rootVolume." + setting.Name
+	return setting
+}
+
+func (g *group) readDisks() {
+	g.DiskSize, g.DiskType = g.byRole(g.rootVolume("Size").Int(), 128, 64, 32), g.rootVolume("Type").Str()
+	switch g.provider {
+	case gce:
+		g.DiskType = g.DiskType.Or("pd-standard", byDefault)
+	case aws:
+		g.DiskType = g.DiskType.Or("gp3", byDefault)
+		g.readVolumes()
+	}
+}
+
+// readVolumes lists the further volumes after the root volume, whose device kOps takes from the image.
+func (g *group) readVolumes() {
+	further := tree.Objects(g.spec.Get("volumes"), func(volume tree.Setting) nodegroup.Volume {
+		return nodegroup.Volume{Device: volume.Get("device").Str(), Size: volume.Get("size").Int()}
+	})
+	g.Volumes = nodegroup.Convert(further, func(items []nodegroup.Value[nodegroup.Volume]) []nodegroup.Value[nodegroup.Volume] {
+		root := nodegroup.Volume{Size: g.DiskSize, Root: nodegroup.Defaulted(true, g.DiskSize.Origin)}
+		if img, _ := g.Image.Get(); img.OS.RootDevice() != "" {
+			root.Device = nodegroup.Defaulted(img.OS.RootDevice(), g.Image.Because("the image's root device"))
+		}
+		return append([]nodegroup.Value[nodegroup.Volume]{nodegroup.Defaulted(root, g.DiskSize.Origin)}, items...)
+	})
+}
+
+// given returns a setting as a string. To kOps an empty one is absent.
+func given(s tree.Setting) nodegroup.Value[string] {
+	if s.Flag().IsUnset() {
+		return nodegroup.Unset[string](s.Origin())
+	}
+	return s.Str()
+}
+
+// piece returns a part of a string setting, with the place of just that part.
+func piece(s tree.Setting, start, end int) nodegroup.Value[string] {
+	origin := s.Origin()
+	if text, _ := s.Text().Get(); end-start < len(s.Scalar()) {
+		origin.Literal = text.Locate(start, end).Or(origin.Literal)
+		if origin.At.Contains(origin.Literal) && start < end {
+			origin.At = origin.Literal
+		}
+	}
+	return nodegroup.Known(s.Scalar()[start:end], origin)
+}

@@ -1,0 +1,77 @@
+package kops
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/nodefit/nodefit/internal/suggest"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+const (
+	aws = string(catalog.AWS)
+	gce = string(catalog.GCE)
+)
+
+// providers are the values of cloudProvider, past and present.
+var providers = []string{
+	aws, gce, "alicloud", "azure", "baremetal", "digitalocean", "do", "hetzner", "linode", "metal", "openstack", "scaleway", "vsphere",
+}
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// The first group of a zone is its region.
+var (
+	awsZone  = pattern(`\b([a-z]{2}(?:-gov)?-[a-z]+-\d)[a-z]\b`)
+	gceZone  = pattern(`^([a-z]{2,}-[a-z]+\d+)-[a-z]$`)
+	awsImage = pattern(`^(ami-[0-9a-f]{8,17}$|ssm:|\d{12}/)`)
+	gceImage = pattern(`^[a-z-]+-cloud/`)
+	// Each group is named after its provider.
+	otherTypes = pattern(`^(?:(?P<azure>(?i:standard)_)|(?P<digitalocean>s-\d+vcpu)|(?P<hetzner>c[acp]?x\d\d$)|(?P<scaleway>(?:DEV1|GP1|PLAY2|PRO2)-)|(?P<linode>g6-(?:standard|dedicated|nanode)-))`)
+)
+
+// guessProvider tells the cloud of a group whose Cluster is out of sight, or
+// returns "". The machine type comes last, since it may be the very fault.
+func guessProvider(spec tree.Setting, hardware *catalog.Catalog) string {
+	image := spec.Get("image").Scalar()
+	machineType, _, _ := strings.Cut(spec.Get("machineType").Scalar(), ",")
+	if match := otherTypes().FindStringSubmatch(machineType); match != nil {
+		return otherTypes().SubexpNames()[slices.Index(match[1:], match[0])+1]
+	}
+	_, notGCE := catalog.LookupGCE(machineType)
+	switch {
+	case anyMatches(spec.Get("zones"), gceZone()):
+		return gce
+	case anyMatches(spec.Get("subnets"), awsZone()), anyMatches(spec.Get("zones"), awsZone()), awsImage().MatchString(image):
+		return aws
+	case gceImage().MatchString(image), notGCE == nil:
+		return gce
+	case spec.Get("mixedInstancesPolicy").IsSet(), resemblesEC2(machineType, hardware):
+		return aws
+	}
+	return ""
+}
+
+func anyMatches(list tree.Setting, expression *regexp.Regexp) bool {
+	for item := range list.Entries() {
+		if expression.MatchString(item.Scalar()) {
+			return true
+		}
+	}
+	return false
+}
+
+// resemblesEC2 is strict because OpenStack's flavours, such as m2.big, have the shape of EC2's types.
+func resemblesEC2(name string, hardware *catalog.Catalog) bool {
+	family, _, dotted := strings.Cut(name, ".")
+	if !dotted || hardware.Exists(name) {
+		return dotted
+	}
+	near, ok := suggest.Nearest(name, hardware.Names())
+	return ok && strings.HasPrefix(near, family+".") && !strings.HasSuffix(family, "1") && !strings.HasSuffix(family, "2")
+}

@@ -1,0 +1,114 @@
+package kops
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/nodefit/nodefit/internal/read/kube"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/suggest"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// subnets are those of a Cluster.
+type subnets struct {
+	list   tree.Setting
+	names  []string
+	byName map[string]tree.Setting
+	// complete says that names are all there are.
+	complete bool
+	// region is that of the first subnet which shows one.
+	region nodegroup.Value[string]
+}
+
+func readSubnets(list tree.Setting) subnets {
+	all := subnets{list: list, byName: map[string]tree.Setting{}, complete: list.Kind() == tree.List}
+	for subnet := range list.Entries() {
+		name := subnet.Get("name")
+		all.names, all.byName[kube.Identity(name)] = append(all.names, name.Scalar()), subnet
+		all.complete = all.complete && name.Scalar() != ""
+		if _, found := all.region.Get(); !found {
+			all.region = subnet.Get("region").Str().Else(regionOf(subnet.Get("zone").Str(), awsZone()))
+		}
+	}
+	return all
+}
+
+func regionOf(zone nodegroup.Value[string], shape *regexp.Regexp) nodegroup.Value[string] {
+	name, _ := zone.Get()
+	if match := shape.FindStringSubmatch(name); match != nil {
+		return nodegroup.Known(match[1], zone.Origin)
+	}
+	return nodegroup.Unset[string](zone.Origin)
+}
+
+func (g *group) readPlacement() {
+	switch g.provider {
+	case aws:
+		g.Region = g.in.RegionOr(g.cluster.subnets.region)
+		g.Zones = tree.ListOf(g.spec.Get("subnets"), g.zoneOf)
+	case gce:
+		g.Region, g.Zones = g.cluster.subnets.region, g.spec.Get("zones").Strings()
+		// A cluster lies in one region, so without the Cluster the first zone stands for it.
+		if zones, _ := nodegroup.Items(g.Zones); len(zones) > 0 && g.cluster.object == nil {
+			g.Region = regionOf(zones[0], gceZone())
+		}
+	}
+	g.checkSubnets()
+}
+
+// zoneOf looks a subnet up in the Cluster. Its name is free text, however much it looks like a zone.
+func (g *group) zoneOf(name tree.Setting) nodegroup.Value[string] {
+	origin := name.Origin()
+	written := g.cluster.subnets.byName[kube.Identity(name)].Get("zone")
+	zone, known := written.Str().Get()
+	if !known {
+		return nodegroup.Unknown[string](origin.Because("the files do not give the subnet's zone; check the Cluster's file along with this one"))
+	}
+	origin.Literal = written.Node.At
+	return nodegroup.Known(zone, origin)
+}
+
+func (g *group) checkSubnets() {
+	var first tree.Setting
+	count := 0
+	for name := range g.spec.Get("subnets").Entries() {
+		if count++; count == 2 && g.provider == gce {
+			g.check.Refuse(ruleid.SettingRefused, name, "a group on GCE takes one subnet", "keep the one subnet, which spans its region, and list the zones under zones")
+		}
+		subnet, found := g.cluster.subnets.byName[name.Scalar()]
+		switch kind := subnet.Get("type").Scalar(); {
+		case name.Scalar() == "":
+		case !found && g.cluster.subnets.complete:
+			g.reportMissingSubnet(name)
+		case kind == "":
+		case first.IsUnset():
+			first = subnet
+		case kind != first.Get("type").Scalar() && g.Kind != nodegroup.Pool && g.provider == aws:
+			fault := fmt.Sprintf("the subnet %s is %s and %s is %s", name.Scalar(), kind, first.Get("name").Scalar(), first.Get("type").Scalar())
+			g.check.Refuse(ruleid.SettingRefused, name, fault, "keep to subnets of one type")
+		}
+	}
+}
+
+func (g *group) reportMissingSubnet(name tree.Setting) {
+	const mostListed = 8
+	known := g.cluster.subnets
+	problem := nodegroup.Problem{
+		Rule: ruleid.InvalidFieldValue, Origin: name.Origin(),
+		Message: fmt.Sprintf("%s has no subnet named %s, so %s", g.cluster, name.Scalar(), g.check.Refused),
+		Remedy:  nodegroup.Remedy{Help: "add the subnet to the Cluster"},
+		Related: []nodegroup.Related{{At: known.list.Head(), Message: "the Cluster's subnets"}},
+	}
+	if len(known.names) > 0 && len(known.names) <= mostListed {
+		problem.Help += ", or write " + kube.Series(slices.Compact(slices.Clone(known.names)), "or")
+	} else if near, ok := suggest.Nearest(name.Scalar(), known.names); ok {
+		problem.Help += ", or write " + near
+	}
+	if _, isZone := regionOf(name.Str(), awsZone()).Get(); isZone {
+		problem.Rule = ruleid.ZoneMismatch
+	}
+	g.Report(problem)
+}
