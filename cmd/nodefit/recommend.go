@@ -1,0 +1,151 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodefit/nodefit/internal/advise"
+	"github.com/nodefit/nodefit/internal/emit"
+	"github.com/nodefit/nodefit/internal/query"
+	"github.com/nodefit/nodefit/internal/recommend"
+	"github.com/nodefit/nodefit/lint"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+type recommendOptions struct {
+	filters    *filterOptions
+	workload   *recommend.Flags
+	emit       *emitOptions
+	input      lint.Options
+	output     *string
+	maxResults int
+	group      string
+}
+
+func newRecommendCommand() *cobra.Command {
+	var o recommendOptions
+	cmd := &cobra.Command{
+		Use:   "recommend [PATH...]",
+		Short: "Find the best types for a workload, or better ones for existing groups",
+		Long: `With --pods, rank instance types by the hourly cost of a group that holds them.
+With paths, offer each group cheaper or newer types that have at least its
+resources and raise no new finding. Both take the filters of select.`,
+		Example: `  nodefit recommend --pods 40 --pod-cpu 500m --pod-memory 1Gi
+  nodefit recommend --pods 200 --pod-cpu 1 --pod-memory 2Gi -u spot --emit eksctl
+  nodefit recommend infra/`,
+		RunE: o.run,
+	}
+	o.output = addOutput(cmd, "text", "json", "csv")
+	cmd.Flags().IntVar(&o.maxResults, "max-results", 10, "show at most this `number` of types for a workload; 0 for all")
+	cmd.Flags().StringVar(&o.group, "group", "", "advise only on the groups of this `name`")
+	o.workload = recommend.AddFlags(cmd.Flags())
+	o.emit = addEmitFlags(cmd)
+	o.filters = addFilterFlags(cmd)
+	addInputFlags(cmd, &o.input.Settings)
+	addPolicyFlag(cmd, &o.input.Settings)
+	return cmd
+}
+
+func (o *recommendOptions) run(cmd *cobra.Command, paths []string) error {
+	if err := o.emit.check(cmd, false); err != nil {
+		return err
+	}
+	switch given := o.workload.Given(); {
+	case len(paths) > 0 && given != "":
+		return fmt.Errorf("%s describes a new workload and %s holds existing groups; give one or the other", given, paths[0])
+	case o.maxResults < 0:
+		return fmt.Errorf("--max-results must be 0 or more, not %d", o.maxResults)
+	}
+	q, err := o.filters.query()
+	if err != nil {
+		return err
+	}
+	o.emit.narrow(q)
+	if len(paths) > 0 {
+		return o.adviseGroups(cmd, q, paths)
+	}
+	return o.rankTypes(cmd, q)
+}
+
+func (o *recommendOptions) rankTypes(cmd *cobra.Command, q *query.Query) error {
+	workload, err := o.workload.Workload()
+	if err != nil {
+		return err
+	}
+	ranking, err := recommend.Rank(q, workload)
+	if err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	if o.emit.Tool() == "" {
+		ranking.Cut(o.maxResults)
+	}
+	switch {
+	case *o.output == "json":
+		err = ranking.WriteJSON(out)
+	case *o.output == "csv":
+		err = ranking.WriteCSV(out)
+	case o.emit.Tool() == "":
+		err = ranking.WriteText(out)
+	case len(ranking.Packings) > 0:
+		types, options := ranking.Group(o.emit.Options)
+		err = emit.Write(out, o.emit.Tool(), q, types, options)
+	}
+	if err != nil {
+		return err
+	}
+	printNotes(cmd, q.Notes...)
+	if len(ranking.Packings) == 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), ranking.WhyNoMatch())
+		return exitFindings
+	}
+	return nil
+}
+
+func (o *recommendOptions) adviseGroups(cmd *cobra.Command, q *query.Query, paths []string) error {
+	var err error
+	if o.input.Stdin, err = readStdin(cmd, paths); err != nil {
+		return err
+	}
+	o.input.Region = q.Region
+	result, err := lint.Run(cmd.Context(), paths, o.input)
+	if err != nil {
+		return err
+	}
+	printFailures(cmd, result)
+	groups := slices.DeleteFunc(result.Groups, func(g *nodegroup.Group) bool { return o.group != "" && g.Name != o.group })
+	advice := advise.Groups(cmd.Context(), q, groups, result.Rules)
+	if err := o.writeAdvice(cmd, q, advice); err != nil {
+		return err
+	}
+	printNotes(cmd, q.Notes...)
+	switch {
+	case len(result.Failures) > 0:
+		return exitFailure
+	case len(groups) == 0:
+		fmt.Fprintln(cmd.ErrOrStderr(), "No node group found.")
+		return exitFindings
+	case !slices.ContainsFunc(advice, func(a advise.Advice) bool { return len(a.Offers) > 0 }):
+		return exitFindings
+	}
+	return nil
+}
+
+func (o *recommendOptions) writeAdvice(cmd *cobra.Command, q *query.Query, advice []advise.Advice) error {
+	out := cmd.OutOrStdout()
+	switch {
+	case *o.output == "json":
+		return advise.WriteJSON(out, advice)
+	case *o.output == "csv":
+		return advise.WriteCSV(out, advice)
+	case o.emit.Tool() == "" || len(advice) == 0:
+		return advise.WriteText(out, advice)
+	}
+	types, options, err := advise.Successor(q, advice, o.emit.Options)
+	if err != nil {
+		return err
+	}
+	return emit.Write(out, o.emit.Tool(), q, types, options)
+}

@@ -1,0 +1,111 @@
+package recommend
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/nodefit/nodefit/internal/read/kube"
+	"github.com/nodefit/nodefit/selector"
+)
+
+// systemPods are aws-node and kube-proxy, which run on every EKS node.
+const systemPods = 2
+
+// largestAmount keeps sums of requests far from overflow, and is far above any real one.
+const largestAmount = 1e9
+
+// Flags are the flags that describe a workload.
+type Flags struct {
+	set *pflag.FlagSet
+
+	pods, podGPUs, daemonPods, minNodes        int
+	podCPU, podMemory, daemonCPU, daemonMemory string
+	prefixDelegation                           bool
+}
+
+// AddFlags declares the workload's flags on a set.
+func AddFlags(set *pflag.FlagSet) *Flags {
+	f := &Flags{set: pflag.NewFlagSet("workload", pflag.ContinueOnError)}
+	f.set.IntVar(&f.pods, "pods", 0, "`number` of pods to run")
+	f.set.StringVar(&f.podCPU, "pod-cpu", "", "CPU that each pod requests, as a `quantity` such as 500m")
+	f.set.StringVar(&f.podMemory, "pod-memory", "", "memory that each pod requests, as a `quantity` such as 1Gi")
+	f.set.IntVar(&f.podGPUs, "pod-gpus", 0, "`number` of GPUs that each pod requests")
+	f.set.StringVar(&f.daemonCPU, "daemonset-cpu", "", "CPU `quantity` that DaemonSets request on each node")
+	f.set.StringVar(&f.daemonMemory, "daemonset-memory", "", "memory `quantity` that DaemonSets request on each node")
+	f.set.IntVar(&f.daemonPods, "daemonset-pods", systemPods, "`number` of DaemonSet pods on each node")
+	f.set.IntVar(&f.minNodes, "min-nodes", 1, "spread the pods over at least this `number` of nodes")
+	f.set.BoolVar(&f.prefixDelegation, "prefix-delegation", false, "the VPC CNI assigns prefixes, so that a node holds more pods")
+	set.AddFlagSet(f.set)
+	return f
+}
+
+// Given returns the name of a workload flag that the user gave, or "".
+func (f *Flags) Given() string {
+	given := ""
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			given = "--" + flag.Name
+		}
+	})
+	return given
+}
+
+// Workload checks the parsed flags and returns what they describe.
+func (f *Flags) Workload() (selector.Workload, error) {
+	w := selector.Workload{
+		Pods: f.pods, MinNodes: f.minNodes,
+		Pod: selector.Resources{GPUs: f.podGPUs}, DaemonSets: selector.Resources{Pods: f.daemonPods},
+		Node: selector.NodeConfig{PrefixDelegation: f.prefixDelegation, Managed: true},
+	}
+	if f.pods == 0 && !f.set.Changed("pods") {
+		return w, errors.New("say how many pods to run, as in --pods 40 --pod-cpu 500m --pod-memory 1Gi, or name files to get advice on their groups")
+	}
+	return w, errors.Join(
+		checkCount("pods", f.pods, 1), checkCount("pod-gpus", f.podGPUs, 0),
+		checkCount("daemonset-pods", f.daemonPods, 0), checkCount("min-nodes", f.minNodes, 1),
+		parseCPU("pod-cpu", f.podCPU, &w.Pod.MilliCPU), parseCPU("daemonset-cpu", f.daemonCPU, &w.DaemonSets.MilliCPU),
+		parseMemory("pod-memory", f.podMemory, &w.Pod.MemoryMiB), parseMemory("daemonset-memory", f.daemonMemory, &w.DaemonSets.MemoryMiB),
+	)
+}
+
+func checkCount(flag string, value, least int) error {
+	if value < least || value > largestAmount {
+		return fmt.Errorf("--%s must be from %d to %d, not %d", flag, least, int(largestAmount), value)
+	}
+	return nil
+}
+
+func parseCPU(flag, text string, milliCPU *int) error {
+	if text == "" {
+		return nil
+	}
+	cores, ok := kube.Quantity(text)
+	if !ok || strings.ContainsAny(text, "kKMGTP") || cores*1000 > largestAmount {
+		return fmt.Errorf("--%s must be an amount of CPU such as 500m or 2, not %q", flag, text)
+	}
+	*milliCPU = roundUp(cores * 1000)
+	return nil
+}
+
+func parseMemory(flag, text string, mib *int) error {
+	if text == "" {
+		return nil
+	}
+	// GiB and GB are common slips for Gi and G.
+	bytes, ok := kube.Quantity(strings.TrimSuffix(text, "B"))
+	switch {
+	case !ok || bytes/(1<<20) > largestAmount:
+		return fmt.Errorf("--%s must be an amount of memory such as 512Mi or 1Gi, not %q", flag, text)
+	case bytes > 0 && bytes < 1<<20:
+		return fmt.Errorf("--%s %s is less than 1Mi, as Kubernetes reads it; write Mi or Gi after the number", flag, text)
+	}
+	*mib = roundUp(bytes / (1 << 20))
+	return nil
+}
+
+// roundUp is a ceiling that float error, as in 0.7*1000, does not raise.
+func roundUp(amount float64) int { return int(math.Ceil(amount - 1e-6)) }
