@@ -3,11 +3,9 @@ package lint_test
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,20 +15,12 @@ import (
 	"go.yaml.in/yaml/v4"
 	"pgregory.net/rapid"
 
+	"github.com/nodefit/nodefit/internal/seeded"
 	"github.com/nodefit/nodefit/lint"
 	"github.com/nodefit/nodefit/rules"
 )
 
-// TestMain fixes the seed, so that a failure is never luck. To explore, pass
-// -rapid.seed=0 -rapid.checks=10000.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { seeded.Main(m, 500) }
 
 // checkMutation draws a file of a case, has mutate change it, and hands judge the results before and after.
 func checkMutation(t *testing.T, mutate func(t *rapid.T, side, path, text string) string, judge func(t *rapid.T, before, after *rules.Result)) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/rules"
 )
 
@@ -69,7 +70,7 @@ func describeUnchecked(entry rules.Unchecked) string {
 // closingLine counts a result. listHint says how to see what went unchecked, if it is not in sight.
 func closingLine(result *rules.Result, listHint string) string {
 	s := result.Summary
-	found := counts(count(s.Errors, "error"), count(s.Warnings, "warning"), count(s.Notes, "note"))
+	found := counts(phrase.Counted(s.Errors, "error"), phrase.Counted(s.Warnings, "warning"), phrase.Counted(s.Notes, "note"))
 	if found == "" {
 		found = "no findings"
 	}
@@ -83,21 +84,14 @@ func closingLine(result *rules.Result, listHint string) string {
 		found += " (" + aside + ")"
 	}
 
-	line := fmt.Sprintf("Checked %s in %s: %s", count(s.Groups, "node group"), count(s.Files, "file"), found)
-	if missed := counts(count(s.Unchecked, "value")+" unchecked", count(len(result.Skipped), "file")+" skipped"); missed != "" {
+	line := fmt.Sprintf("Checked %s in %s: %s", phrase.Counted(s.Groups, "node group"), phrase.Counted(s.Files, "file"), found)
+	if missed := counts(phrase.Counted(s.Unchecked, "value")+" unchecked", phrase.Counted(len(result.Skipped), "file")+" skipped"); missed != "" {
 		line += "; " + missed + listHint
 	}
 	if len(result.Failures) > 0 {
-		line += "; " + count(len(result.Failures), "failure")
+		line += "; " + phrase.Counted(len(result.Failures), "failure")
 	}
 	return line + "."
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // counts joins the phrases that do not count zero.

@@ -70,6 +70,7 @@ func newRootCommand() *cobra.Command {
 		newLintCommand(),
 		newInspectCommand(),
 		newSelectCommand(),
+		newRecommendCommand(),
 		newRulesCommand(),
 		newExplainCommand(),
 		newCatalogCommand(),

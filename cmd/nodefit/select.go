@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/nodefit/nodefit/internal/catalogfile"
+	"github.com/nodefit/nodefit/internal/emit"
 	"github.com/nodefit/nodefit/internal/listing"
 	"github.com/nodefit/nodefit/internal/query"
 )
@@ -14,6 +15,7 @@ import (
 type selectOptions struct {
 	filters *filterOptions
 	order   *query.Order
+	emit    *emitOptions
 	output  *string
 	verbose bool
 }
@@ -36,6 +38,7 @@ func newSelectCommand() *cobra.Command {
 	o.output = addOutput(cmd, listing.Formats()...)
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "print every fact, as -o json does")
 	o.order = query.AddOrderFlags(flags)
+	o.emit = addEmitFlags(cmd)
 	o.filters = addFilterFlags(cmd)
 
 	// Scripts written for ec2-instance-selector pass these.
@@ -53,15 +56,24 @@ func (o *selectOptions) run(cmd *cobra.Command) error {
 	if o.verbose && format == listing.Auto {
 		format = listing.JSON
 	}
+	if err := o.emit.check(cmd, false); err != nil {
+		return err
+	}
 	q, err := o.filters.query()
 	if err != nil {
 		return err
 	}
+	o.emit.narrow(q)
 	shown, total, err := o.order.Select(q)
 	if err != nil {
 		return err
 	}
-	if err := (listing.Listing{Query: q, Types: shown, Total: total}).Write(cmd.OutOrStdout(), format); err != nil {
+	if tool := o.emit.Tool(); tool != "" && total > 0 {
+		err = emit.Write(cmd.OutOrStdout(), tool, q, shown, o.emit.Options)
+	} else {
+		err = listing.Listing{Query: q, Types: shown, Total: total}.Write(cmd.OutOrStdout(), format)
+	}
+	if err != nil {
 		return err
 	}
 	printNotes(cmd, q.Notes...)

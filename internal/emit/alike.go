@@ -13,7 +13,7 @@ const maxTypes = 40
 // checkAlike says why the types cannot share a group that has one image.
 func (g *group) checkAlike() error {
 	if g.GCE && len(g.types) > 1 {
-		return fmt.Errorf("a GCE group has one machine type, and these are %s; name one with --instance-types", phrase.SomeOf(g.Types()))
+		return fmt.Errorf("a GCE group has one machine type, and these are %s; name one with --instance-types", phrase.SomeOf(names(g.types)))
 	}
 	if a, b, differ := firstTwoKinds(g.types, (*catalog.InstanceType).Arch); differ {
 		return fmt.Errorf("%s %s and %s %s, and one image cannot boot both; add --cpu-architecture %[2]s or %[4]s",

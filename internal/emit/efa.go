@@ -9,6 +9,7 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
+	"github.com/nodefit/nodefit/selector/image"
 )
 
 // nic is a network interface of a launch template.
@@ -23,7 +24,7 @@ func (g *group) addEFA(tool Tool) error {
 	switch {
 	case tool == Kops:
 		return errors.New("kOps has no setting for EFA")
-	case g.Windows():
+	case g.Image.OS == image.Windows:
 		return errors.New("EKS does not support EFA on Windows")
 	case lacking != nil:
 		return fmt.Errorf("%s no EFA; add --efa-support", subject(lacking, "has", "have"))

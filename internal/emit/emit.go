@@ -3,12 +3,8 @@
 package emit
 
 import (
-	"embed"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
-	"text/template"
 
 	"github.com/nodefit/nodefit/internal/query"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -41,9 +37,6 @@ type Options struct {
 	MaxPods int
 }
 
-//go:embed templates
-var templates embed.FS
-
 // Write prints one group of those types. The query gives its cloud, region,
 // zones, image and usage class. The error of types that cannot share a group
 // says why, and then nothing is printed.
@@ -52,19 +45,10 @@ func Write(w io.Writer, tool Tool, q *query.Query, types []*catalog.InstanceType
 	if err != nil {
 		return fmt.Errorf("cannot emit a group for %s: %w", tool, err)
 	}
-	name := string(tool) + ".tmpl"
-	t, err := template.New(name).Funcs(template.FuncMap{"list": quotedList, "join": strings.Join}).ParseFS(templates, "templates/"+name)
+	text, err := render(tool, g)
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, g)
-}
-
-// quotedList is a list as YAML, HCL and TypeScript all read it.
-func quotedList(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = strconv.Quote(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+	_, err = io.WriteString(w, text)
+	return err
 }

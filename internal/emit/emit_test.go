@@ -13,11 +13,14 @@ import (
 
 	"github.com/nodefit/nodefit/internal/emit"
 	"github.com/nodefit/nodefit/internal/query"
+	"github.com/nodefit/nodefit/internal/seeded"
 	"github.com/nodefit/nodefit/lint"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/catalog"
 	"github.com/nodefit/nodefit/selector/image"
 )
+
+func TestMain(m *testing.M) { seeded.Main(m, 200) }
 
 // failer is what a test and a property have in common.
 type failer interface {
@@ -144,7 +147,7 @@ func TestRefusals(t *testing.T) {
 		{emit.Terraform, "--vcpus 8 -a x86_64 --accelerators none", emit.Options{}, "at most 40 types"},
 		{emit.Terraform, "--instance-types mac1.metal", emit.Options{}, "no AL2023 image for mac1.metal"},
 		{emit.Terraform, "--instance-types m5.large", emit.Options{EFA: true}, "m5.large has no EFA"},
-		{emit.Terraform, "--instance-types p5.48xlarge,p6-b300.48xlarge", emit.Options{EFA: true}, "laid out differently"},
+		{emit.Terraform, "--instance-types p4d.24xlarge,p6-b300.48xlarge", emit.Options{EFA: true}, "laid out differently"},
 		{emit.Eksctl, "--instance-types hpc6id.32xlarge", emit.Options{EFA: true}, "do not fit the cards of hpc6id.32xlarge"},
 		{emit.Eksctl, "--instance-types c5n.9xlarge -z us-east-1a,us-east-1b", emit.Options{EFA: true}, "cannot leave its zone"},
 		{emit.Eksctl, "--instance-types c7g.metal", emit.Options{}, "plain x86 image"},

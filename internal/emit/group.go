@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/query"
@@ -93,34 +92,6 @@ func (g *group) checkDisk() error {
 	}
 	return nil
 }
-
-// Types are the names of the instance types.
-func (g *group) Types() []string { return names(g.types) }
-
-// MaxSize leaves an autoscaler room to double the group.
-func (g *group) MaxSize() int { return 2 * g.Nodes }
-
-// CapacityType is as the EKS API spells it.
-func (g *group) CapacityType() string {
-	if g.Spot {
-		return "SPOT"
-	}
-	return "ON_DEMAND"
-}
-
-// NeedsTemplate reports whether a managed group needs a launch template.
-func (g *group) NeedsTemplate() bool { return g.DiskSize != 0 || g.EFA }
-
-// YAMLName is the name, quoted if YAML would read it as something else.
-func (g *group) YAMLName() string {
-	if slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, g.Name) {
-		return strconv.Quote(g.Name)
-	}
-	return g.Name
-}
-
-// Label is the name as Terraform's style has it.
-func (g *group) Label() string { return strings.ReplaceAll(g.Name, "-", "_") }
 
 func names(types []*catalog.InstanceType) []string {
 	all := make([]string, len(types))

@@ -101,8 +101,8 @@ func Bootable(tool Tool, asked image.Image) selector.Filter {
 	return selector.FitsOS(os).Named("--emit " + string(tool))
 }
 
-// EksctlFamily is eksctl's amiFamily.
-func (g *group) EksctlFamily() string {
+// eksctlFamily is eksctl's amiFamily.
+func (g *group) eksctlFamily() string {
 	switch g.Image.OS {
 	case image.AL2:
 		return "AmazonLinux2"
@@ -120,8 +120,8 @@ func (g *group) EksctlFamily() string {
 	return "AmazonLinux2023"
 }
 
-// KarpenterAlias names the family of images from which Karpenter picks for each node.
-func (g *group) KarpenterAlias() string {
+// karpenterAlias names the family of images from which Karpenter picks for each node.
+func (g *group) karpenterAlias() string {
 	alias := strings.ToLower(string(g.Image.OS))
 	if g.Image.OS == image.Windows {
 		_, year := g.windowsRelease()
@@ -136,9 +136,9 @@ func (g *group) windowsRelease() (edition, year string) {
 	return parts[1], parts[2]
 }
 
-// KopsImage is a public image: on AWS the newest, and on GCE, where kOps takes
+// kopsImage is a public image: on AWS the newest, and on GCE, where kOps takes
 // no image family, the one in kOps's stable channel.
-func (g *group) KopsImage() string {
+func (g *group) kopsImage() string {
 	arch := kubernetesArch(g.Image.Arch)
 	switch {
 	case g.GCE:
@@ -149,22 +149,16 @@ func (g *group) KopsImage() string {
 	return "ssm:/aws/service/canonical/ubuntu/server/24.04/stable/current/" + arch + "/hvm/ebs-gp3/ami-id"
 }
 
-// NVIDIA reports whether the types have NVIDIA GPUs.
-func (g *group) NVIDIA() bool { return g.types[0].HasNVIDIA() }
-
-// Windows reports whether the nodes run Windows.
-func (g *group) Windows() bool { return g.Image.OS == image.Windows }
-
-// BootDiskType is a disk type from which a GCE machine boots, or "" if none is known.
-func (g *group) BootDiskType() string {
+// bootDiskType is a disk type from which a GCE machine boots, or "" if none is known.
+func (g *group) bootDiskType() string {
 	if known := g.types[0].BootDiskTypes(); len(known) > 0 {
 		return known[0]
 	}
 	return ""
 }
 
-// Architectures are those of the types, as Kubernetes names them.
-func (g *group) Architectures() []string {
+// architectures are those of the types, as Kubernetes names them.
+func (g *group) architectures() []string {
 	var all []string
 	for _, t := range g.types {
 		all = append(all, kubernetesArch(t.Arch()))

@@ -66,7 +66,7 @@ func Prices(q *query.Query, region string, class catalog.UsageClass) catalog.Pri
 		prices, ok = q.Catalog.Prices(region, catalog.OnDemand)
 	}
 	if ok && region != "" && region != prices.Region {
-		note(fmt.Sprintf("the catalog has no prices for %s, so those of %s stand in; 'nodefit catalog refresh --region %[1]s' fetches them", region, prices.Region))
+		note("prices of " + prices.Region + " stand in for a region that the catalog has none for; 'nodefit catalog refresh --region REGION' fetches its own")
 	}
 	return prices
 }
