@@ -19,3 +19,13 @@ func BenchmarkOpenAndDecodeAll(b *testing.B) {
 		}
 	}
 }
+
+// A file is read from disk and checked in full.
+func BenchmarkOpenFile(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := Open("ec2.tsv"); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

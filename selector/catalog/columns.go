@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -196,12 +197,10 @@ func (c *codec) float(name string, v *float64) {
 		c.write(name, formatFloat(*v))
 		return
 	}
-	*v = 0
-	if field := c.read(); field != "" {
-		var err error
-		if *v, err = strconv.ParseFloat(field, 64); err != nil {
-			c.fail(name, field)
-		}
+	field := c.read()
+	var ok bool
+	if *v, ok = parseFloat(field); !ok {
+		c.fail(name, field)
 	}
 }
 
@@ -235,6 +234,15 @@ func spells[S ~string](field string, list []S) bool {
 		field = rest
 	}
 	return field == ""
+}
+
+// parseFloat takes a finite number that is not negative, or an empty field for 0.
+func parseFloat(field string) (float64, bool) {
+	if field == "" {
+		return 0, true
+	}
+	v, err := strconv.ParseFloat(field, 64)
+	return v, err == nil && v >= 0 && !math.IsInf(v, 0)
 }
 
 func formatFloat(v float64) string { return unlessZero(v, strconv.FormatFloat(v, 'f', -1, 64)) }

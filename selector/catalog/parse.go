@@ -32,7 +32,7 @@ type row struct {
 }
 
 func parse(text, source string) (*Catalog, error) {
-	header, text, _ := strings.Cut(text, "\n")
+	header, text, _ := strings.Cut(strings.TrimPrefix(text, "\ufeff"), "\n")
 	name, version, _ := strings.Cut(strings.TrimSuffix(header, "\r"), "\t")
 	if name != formatName {
 		return nil, fmt.Errorf("%s is not a nodefit catalog; 'nodefit catalog refresh' writes one", source)
@@ -108,6 +108,9 @@ func (c *Catalog) verify() error {
 	for _, r := range c.rows {
 		if err := decodeInto(&scratch, r); err != nil {
 			return c.damaged(r.line, err)
+		}
+		if scratch.VCPUs == 0 {
+			return c.damaged(r.line, fmt.Errorf("type %s has no vCPUs", r.name))
 		}
 	}
 	for _, p := range c.places {

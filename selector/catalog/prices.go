@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -78,12 +77,9 @@ func (c *Catalog) priceColumn(text string, line int) func() ([]float64, error) {
 	return sync.OnceValues(func() ([]float64, error) {
 		column := make([]float64, 0, len(c.rows))
 		for field := range strings.SplitSeq(text, ",") {
-			price := 0.0
-			if field != "" {
-				var err error
-				if price, err = strconv.ParseFloat(field, 64); err != nil {
-					return nil, c.damaged(line, fmt.Errorf("%q is not a price", field))
-				}
+			price, ok := parseFloat(field)
+			if !ok {
+				return nil, c.damaged(line, fmt.Errorf("%q is not a price", field))
 			}
 			column = append(column, price)
 		}
