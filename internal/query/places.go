@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/config"
 
+	"github.com/nodefit/nodefit/internal/catalogfile"
 	"github.com/nodefit/nodefit/internal/suggest"
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -70,7 +70,7 @@ func (q *Query) unknownRegion(region string) error {
 		return fmt.Errorf("--%s: %s is a zone of %s; zones go in --%s", flagRegion, region, place.Region, flagZones)
 	}
 	hint := suggest.Hint(region, q.Catalog.Regions())
-	if looksRight, _ := regexp.MatchString(`^[a-z]+(-[a-z]+)+-\d+$`, region); looksRight {
+	if catalogfile.LooksLikeRegion(region) {
 		hint = fmt.Sprintf("; 'nodefit catalog refresh --region %s' fetches them, and without --%s every type counts", region, flagRegion)
 	}
 	return fmt.Errorf("--%s: the catalog has no offerings for %q%s", flagRegion, region, hint)

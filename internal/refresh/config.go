@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -55,7 +56,16 @@ func Connect(ctx context.Context, account Account) (aws.Config, error) {
 		return retry.NewStandard(func(o *retry.StandardOptions) {
 			o.MaxAttempts = maxAttempts
 			o.RateLimiter = ratelimit.None // its budget would run out over many throttled pages
+			o.Retryables = append(o.Retryables, retry.IsErrorRetryableFunc(isCutShort))
 		})
 	}
 	return loaded, nil
+}
+
+// isCutShort spots an answer that broke off, which the SDK alone does not retry. Every call here only reads.
+func isCutShort(err error) aws.Ternary {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return aws.TrueTernary
+	}
+	return aws.UnknownTernary
 }

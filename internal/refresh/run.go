@@ -64,6 +64,11 @@ func Run(ctx context.Context, request Request) (Result, error) {
 }
 
 func (r Request) fetch(ctx context.Context) (*Update, error) {
+	for _, region := range r.Regions {
+		if !catalogfile.LooksLikeRegion(region) {
+			return nil, fmt.Errorf("--region: %q is not the name of a region, such as eu-west-1", region)
+		}
+	}
 	account := Account{Profile: r.Profile, Endpoint: r.Endpoint}
 	if len(r.Regions) > 0 {
 		account.Region = r.Regions[0]
