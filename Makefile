@@ -29,6 +29,9 @@ integration: build ## Test against real programs; needs moto_server, pre-commit 
 	tools/with-moto.sh go test -count=1 -tags integration -run Moto ./internal/refresh/
 	go test -count=1 -tags integration ./internal/integration/
 
+generate: ## Rewrite docs/rules.md and the record of the API
+	go test ./internal/ruledoc ./cmd/nodefit -run 'Manual|API' -update
+
 catalog: ## Regenerate the embedded catalog; needs moto_server
 	cd tools && ./with-moto.sh go run ./gencatalog ../selector/catalog/ec2.tsv
 

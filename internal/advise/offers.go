@@ -43,7 +43,9 @@ func (a Advice) hourly(t *catalog.InstanceType) float64 {
 func (a Advice) kindOf(c *catalog.InstanceType) Kind {
 	now := a.Current
 	cheaper := a.hourly(c) < a.hourly(now) && !math.IsInf(a.hourly(now), 1)
-	newer := category(c) == category(now) && c.Generation() > now.Generation() && c.VCPUs == now.VCPUs && c.GPUs() == now.GPUs()
+	// A later generation may lack the size, as c6i has 48 vCPUs where c5 has 36.
+	likeSized := 2*c.VCPUs < 3*now.VCPUs && c.GPUs() == now.GPUs()
+	newer := category(c) == category(now) && c.Generation() > now.Generation() && likeSized
 	switch {
 	case !cheaper && !newer:
 		return ""
