@@ -68,8 +68,8 @@ func TestEachExampleShowsItsRule(t *testing.T) {
 			t.Fatal(err)
 		}
 		result, err := lint.Run(t.Context(), nil, lint.Options{Settings: lint.Settings{WorkDir: dir, NoConfig: true}})
-		if err != nil || len(result.Failures) > 0 || result.Summary.Groups == 0 {
-			t.Fatalf("no group was read: %v, %+v", err, result)
+		if err != nil || len(result.Failures) > 0 || result.Summary.Files == 0 {
+			t.Fatalf("the example was not read: %v, %+v", err, result.Failures)
 		}
 		return result.Findings
 	}
