@@ -78,8 +78,10 @@ func offerFile(in *Input, readers []Reader, file Candidate) offer {
 }
 
 func analyzeBoot(group *Group) Result {
-	return guard(group.At.File.Path, func() Result {
-		userdata.Analyze(&group.Group, group.Boot)
-		return Result{}
+	return guard(group.At.File.Path, func() (result Result) {
+		if err := userdata.Analyze(&group.Group, group.Boot); err != nil {
+			result.Fail(group.At.File.Path, err)
+		}
+		return result
 	})
 }

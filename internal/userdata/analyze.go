@@ -1,16 +1,111 @@
 package userdata
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/userdata/traced"
 	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/image"
 )
+
+// analysis is the reading of one group's boot sequence.
+type analysis struct {
+	group *nodegroup.Group
+	boot  Boot
+	platform
+	parts []part
+	// misformatted says that a fault of format is reported, which explains why a node would not join.
+	misformatted bool
+	// unseen is the first piece of the boot sequence that may do anything.
+	unseen *nodegroup.Origin
+}
 
 // Analyze adds to a group what its boot sequence tells: the Node facts, the
 // labels and taints given to kubelet, and problems with the user data. Node
 // facts that the reader has set, such as Runtime and MaxPods, are its start.
-func Analyze(_ *nodegroup.Group, _ Boot) {}
+// The error, a *source.Error, is for user data that is over a limit.
+func Analyze(g *nodegroup.Group, boot Boot) error {
+	if boot.Bootstrapper == 0 {
+		return nil
+	}
+	// Readers share slices between the groups that one definition gives rise to.
+	g.Problems = slices.Clip(g.Problems)
+	a := analysis{group: g, boot: boot, platform: platformOf(g, boot.Bootstrapper)}
+	err := a.takeSteps()
+	g.Node.MayJoinByItself = !a.stock
+
+	switch a.likelyOS() {
+	case image.Bottlerocket:
+		a.bootBottlerocket()
+	case image.Windows:
+		a.bootWindows()
+	default:
+		a.bootLinux()
+	}
+	return err
+}
 
 // JoinsEKS reports whether raw user data evidently belongs to an EKS node.
-func JoinsEKS(raw tree.Text) bool { return strings.Contains(raw.String(), "/etc/eks/bootstrap.sh") }
+func JoinsEKS(raw tree.Text) bool {
+	var u unpacker
+	u.unpack(traced.FromTree(raw), 0)
+	return slices.ContainsFunc(u.parts, func(p part) bool {
+		return slices.ContainsFunc(p.text.Lines(), func(line traced.Text) bool {
+			code := strings.TrimSpace(line.String())
+			return !strings.HasPrefix(code, "#") &&
+				containsAny(code, bootstrapScript, nodeConfigGroup+"/", "settings.kubernetes", windowsBootstrapScript)
+		})
+	})
+}
+
+// likelyOS is the image's OS, or else the one for which the user data is written.
+func (a *analysis) likelyOS() image.OS {
+	switch {
+	case a.os != "":
+		return a.os
+	case a.has(settingsTOML):
+		return image.Bottlerocket
+	case a.has(powerShell):
+		return image.Windows
+	}
+	return ""
+}
+
+func (a *analysis) has(l language) bool {
+	return slices.ContainsFunc(a.parts, func(p part) bool { return p.language == l })
+}
+
+// loseSight records that something runs of which nothing is known.
+func (a *analysis) loseSight(origin nodegroup.Origin) {
+	if a.unseen == nil {
+		a.unseen = &origin
+	}
+}
+
+// stateJoin says whether the node joins, given whether a bootstrap was seen.
+func (a *analysis) stateJoin(seen bool) {
+	node, origin := &a.group.Node, a.boot.Origin
+	switch {
+	case seen:
+		node.Bootstrapped = nodegroup.Known(true, origin)
+	case a.boot.Bootstrapper == ByEKS || a.boot.Bootstrapper == ByTool:
+		node.Bootstrapped = nodegroup.Defaulted(true, origin)
+	case a.misformatted:
+	case a.unseen != nil:
+		node.Bootstrapped = nodegroup.Maybe[bool](*a.unseen)
+	case a.boot.Bootstrapper == Undecided:
+		node.Bootstrapped = nodegroup.Maybe[bool](origin.Because("the files do not tell whether the group has an image of its own"))
+	default:
+		node.Bootstrapped = nodegroup.Known(false, origin)
+	}
+}
+
+func containsAny(s string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s, word) })
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}

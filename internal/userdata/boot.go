@@ -37,6 +37,9 @@ type Step struct {
 	Form Form
 	// After says that the step follows the bootstrap of EKS or the tool.
 	After bool
+	// Alone says that a Shell step has a process of its own. Otherwise it shares
+	// its variables with the next, and with a tool's call of bootstrap.sh.
+	Alone bool
 	// Text is the step, for each Form but KubeletConfig. An unknown step may do anything.
 	Text nodegroup.Value[tree.Text]
 	// Config is the step for KubeletConfig, and for NodeConfig and TOML where the user wrote a map.

@@ -56,7 +56,7 @@ func unseenBoot(origin nodegroup.Origin) userdata.Boot {
 
 func (g *group) addStep(form userdata.Form, script tree.Setting) {
 	if !script.IsUnset() {
-		g.Boot.Steps = append(g.Boot.Steps, userdata.Step{Form: form, Text: script.Text()})
+		g.Boot.Steps = append(g.Boot.Steps, userdata.Step{Form: form, Alone: true, Text: script.Text()})
 	}
 }
 

@@ -122,7 +122,7 @@ func IsShell(script string) bool {
 
 func (m *Machine) unseen(at nodegroup.Range) {
 	m.host.Unseen(at)
-	m.print(traced.Hole(at))
+	m.Print(traced.Hole(at))
 }
 
 func (m *Machine) builtin(call Call) (status, bool) {
@@ -244,7 +244,7 @@ func (m *Machine) wrapped(wrapper string, args []traced.Text) status {
 		name, value, isAssignment := args[0].Cut("=")
 		switch {
 		case wrapper == "command" && strings.EqualFold(word, "-v"):
-			m.print(traced.Hole(args[0].At()))
+			m.Print(traced.Hole(args[0].At()))
 			return undecided
 		case wrapper == "sudo" && (word == "-u" || word == "-g") && len(args) > 1:
 			args = args[1:]

@@ -217,7 +217,8 @@ func (m *Machine) capture(run func()) traced.Text {
 	return output
 }
 
-func (m *Machine) print(text traced.Text) {
+// Print writes to standard output.
+func (m *Machine) Print(text traced.Text) {
 	if m.capturing && m.Spend(m.stdout.Len()+text.Len()) {
 		m.stdout = traced.Concat(m.stdout, text)
 	}

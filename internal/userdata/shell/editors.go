@@ -33,12 +33,17 @@ func (m *Machine) sed(call Call) {
 	}
 
 	if !options.has("-i", "--in-place") {
-		m.print(edit(m.input(files)))
+		m.Print(edit(m.input(files)))
 		return
 	}
 	for _, pattern := range files {
 		for _, file := range m.expandGlob(pattern) {
-			m.write(file, edit(m.read(file)), false)
+			before := m.read(file)
+			after := edit(before)
+			if before.Known() && after.String() == before.String() {
+				m.host.Unmatched(m.Path(file), source)
+			}
+			m.write(file, after, false)
 		}
 	}
 }
@@ -84,8 +89,8 @@ func (m *Machine) jq(call Call) {
 	// A single value that is read from a file says more than the machine knows:
 	// it holds only those settings of the image's files that matter to the host.
 	if result.Kind != tree.Map {
-		m.print(traced.Hole(call.At))
+		m.Print(traced.Hole(call.At))
 		return
 	}
-	m.print(jq.Encode(result))
+	m.Print(jq.Encode(result))
 }

@@ -182,6 +182,9 @@ func (m *Machine) parameter(p *syntax.ParamExp, q quoting) traced.Text {
 	case op == syntax.ErrorUnset || op == syntax.ErrorUnsetOrNull:
 		return value
 	case value.Hidden():
+		if op == syntax.DefaultUnsetOrNull {
+			return value
+		}
 	case op == syntax.DefaultUnsetOrNull && value.Len() == 0, op == syntax.AlternateUnsetOrNull && value.Len() > 0:
 		return operand
 	case op == syntax.DefaultUnsetOrNull, op == syntax.AlternateUnsetOrNull:

@@ -19,19 +19,19 @@ func (m *Machine) fileCommand(call Call) bool {
 	case "printf":
 		m.printf(call)
 	case "cat":
-		m.print(m.input(parseOptions(call.Args).operands))
+		m.Print(m.input(parseOptions(call.Args).operands))
 	case "tee", "sponge":
 		options := parseOptions(call.Args)
 		for _, file := range options.operands {
 			m.write(file, m.stdin, options.has("-a", "--append"))
 		}
-		m.print(m.stdin)
+		m.Print(m.stdin)
 	case "cp", "mv", "install", "ln":
 		m.copyFiles(name, call)
 	case "rm":
 		m.remove(parseOptions(call.Args).operands)
 	case "mktemp":
-		m.print(traced.New(m.tempFile(), call.At))
+		m.Print(traced.New(m.tempFile(), call.At))
 	case "base64":
 		m.base64(call)
 	case "sed":
@@ -184,7 +184,7 @@ func (m *Machine) echo(args []traced.Text) {
 	if !strings.Contains(options, "n") {
 		line = traced.Concat(line, traced.Plain("\n"))
 	}
-	m.print(line)
+	m.Print(line)
 }
 
 func (m *Machine) printf(call Call) {
@@ -210,7 +210,7 @@ func (m *Machine) printf(call Call) {
 				}
 				piece = traced.Concat(value, piece.From(1))
 			}
-			m.print(piece)
+			m.Print(piece)
 		}
 		if len(args) == 0 || len(args) == before || !m.Spend(format.Len()) {
 			return
@@ -223,8 +223,8 @@ func (m *Machine) base64(call Call) {
 	input := m.input(options.operands)
 	decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(input.String()))
 	if err != nil || !options.has("-d", "--decode") {
-		m.print(traced.Hole(call.At))
+		m.Print(traced.Hole(call.At))
 		return
 	}
-	m.print(traced.New(string(decoded), input.At()))
+	m.Print(traced.New(string(decoded), input.At()))
 }

@@ -33,6 +33,8 @@ type Host interface {
 	Unseen(at nodegroup.Range)
 	// Misplaced is told of text that a command may have put into any file.
 	Misplaced(text traced.Text)
+	// Unmatched is told of a sed script that left a file as it was.
+	Unmatched(path string, script traced.Text)
 }
 
 // Call is a command with its arguments expanded.
@@ -101,6 +103,13 @@ func (m *Machine) Source(script traced.Text) {
 	m.script = script
 	m.until(returning, func() { m.statements(file.Stmts) })
 	m.script = outer
+}
+
+// Invoke calls a function of the current process.
+func (m *Machine) Invoke(name string, args ...traced.Text) {
+	if f, ok := m.functions[name]; ok {
+		m.callFunction(f, args)
+	}
 }
 
 // Words expands text as the arguments of a command.

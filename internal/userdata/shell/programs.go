@@ -42,7 +42,7 @@ func isScript(command string) bool {
 
 func (m *Machine) otherCommand(call Call) status {
 	name := path.Base(call.Name)
-	m.print(traced.Hole(call.At))
+	m.Print(traced.Hole(call.At))
 	switch {
 	case listed(probes, name):
 		return undecided

@@ -1,0 +1,104 @@
+package userdata
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/nodefit/nodefit/internal/phrase"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/userdata/jq"
+	"github.com/nodefit/nodefit/internal/userdata/traced"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// bootBottlerocket reads the settings. There is none for the runtime or a cgroup driver.
+func (a *analysis) bootBottlerocket() {
+	node := &a.group.Node
+	node.Runtime = node.Runtime.Or(containerd, whyDefault)
+	node.RuntimeCgroupDriver = node.RuntimeCgroupDriver.Or(systemd, whyDefault)
+	node.KubeletCgroupDriver = node.KubeletCgroupDriver.Or(systemd, whyDefault)
+
+	var sections []*tree.Node
+	for _, p := range a.parts {
+		if p.language != settingsTOML {
+			continue
+		}
+		settings := jq.Field(a.readSettings(p), "settings")
+		kubernetes := jq.Field(settings, "kubernetes")
+		sections = append(sections, kubernetes)
+		a.takeKubernetesSettings(kubernetes)
+		for _, key := range []string{"bootstrap-containers", "bootstrap-commands"} {
+			if code := jq.Field(settings, key); code.Kind != tree.Null {
+				a.loseSight(a.originAt(code.At).Because(whyUnseen))
+			}
+		}
+	}
+	a.stateJoin(a.checkClusterDetails(sections, "settings.kubernetes", "cluster-name", "api-server", "cluster-certificate"))
+}
+
+func (a *analysis) readSettings(p part) *tree.Node {
+	if p.document != nil {
+		return p.document
+	}
+	document, bad := decodeTOML(p.text)
+	if bad.Len() > 0 && (sniff(p.text) == script || !mayBeTemplate(bad) && !hasHoleLine(p.text)) {
+		at := bad.At()
+		message, help := "this line of %s is not valid TOML, so Bottlerocket gets none of the settings", "correct the line; each table and key may stand only once"
+		if l := sniff(p.text); l == script || l == cloudConfig {
+			at, message, help = firstLine(p.text).At(), "%s is "+l.String()+", which Bottlerocket cannot use", a.helpForOS()
+		}
+		a.misformat(at, fmt.Sprintf(message, a.nameAt(at)), help)
+	}
+	if document.Kind == tree.Unknown || document.Open {
+		a.loseSight(p.step.origin().Because(whyComputed))
+	}
+	// What is unknown of the rest takes nothing from the settings in sight.
+	return &tree.Node{Kind: tree.Map, Entries: document.Entries}
+}
+
+func hasHoleLine(text traced.Text) bool {
+	return slices.ContainsFunc(text.Lines(), func(line traced.Text) bool { return line.TrimSpace().Hidden() })
+}
+
+func (a *analysis) takeKubernetesSettings(kubernetes *tree.Node) {
+	key := func(entry tree.Entry) traced.Text {
+		if entry.KeyUnknown {
+			return traced.Hole(entry.KeyAt)
+		}
+		return traced.New(entry.Key, entry.KeyAt)
+	}
+	for _, label := range jq.Field(kubernetes, "node-labels").Entries {
+		a.addLabel(key(label), scalarText(label.Value))
+	}
+	for _, taint := range jq.Field(kubernetes, "node-taints").Entries {
+		values := []tree.Entry{taint}
+		if taint.Value.Kind == tree.List {
+			values = taint.Value.Entries
+		}
+		for _, entry := range values {
+			value, effect := cutEffect(scalarText(entry.Value))
+			a.addTaint(key(taint), value, effect)
+		}
+	}
+	a.stateMaxPods(traced.Text{}, scalarText(jq.Field(kubernetes, "max-pods")))
+}
+
+// checkClusterDetails reports whether the sections, merged, have all the keys
+// with which a node finds its cluster. To have only some of them is a fault of format.
+func (a *analysis) checkClusterDetails(sections []*tree.Node, where string, keys ...string) bool {
+	var missing []string
+	var at nodegroup.Range
+	for _, key := range keys {
+		i := slices.IndexFunc(sections, func(section *tree.Node) bool { return scalarText(jq.Field(section, key)).Len() > 0 })
+		if i < 0 {
+			missing = append(missing, key)
+		} else {
+			at = at.Or(jq.Field(sections[i], key).At)
+		}
+	}
+	if len(missing) > 0 && len(missing) < len(keys) && a.boot.Bootstrapper == ByUser && a.unseen == nil && !a.misformatted {
+		a.misformat(at, fmt.Sprintf("%s lacks %s, so no node will join", where, phrase.Series(missing, "and")),
+			fmt.Sprintf("give %s: nothing adds them to the user data of this group", phrase.Series(keys, "and")))
+	}
+	return len(missing) == 0
+}

@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+const (
+	cgroupfs = "cgroupfs"
+	docker   = "docker"
+)
+
+func cgroupDriverMismatch() Rule {
+	return Rule{
+		ID:       ruleid.CgroupDriverMismatch,
+		Severity: nodegroup.Error,
+		Summary:  "kubelet and the container runtime end on different cgroup drivers",
+		Explanation: "With Docker, kubelet exits and the node never joins. With containerd on `systemd` and kubelet on `cgroupfs` no pod starts; " +
+			"the other way round, pods restart unpredictably.\n\n" +
+			"nodefit follows the user data from the image's defaults through each edit, the bootstrap's own overwrites and each restart. " +
+			"It stays quiet from Kubernetes 1.31 on images that may have containerd 2, where kubelet takes the driver from the runtime.",
+		Bad: eksctlNodeGroups("1.29", `
+  - name: apps
+    amiFamily: AmazonLinux2
+    kubeletExtraConfig:
+      cgroupDriver: cgroupfs`),
+		Good: eksctlNodeGroups("1.29", `
+  - name: apps
+    amiFamily: AmazonLinux2
+    kubeletExtraConfig:
+      cgroupDriver: systemd`),
+		Links: []string{
+			"https://kubernetes.io/docs/setup/production-environment/container-runtimes/#cgroup-drivers",
+			"https://github.com/containerd/containerd/issues/4857",
+			"https://github.com/eksctl-io/eksctl/issues/3903",
+		},
+		Check: checkDriverMismatch,
+	}
+}
+
+// needDrivers returns the drivers of kubelet and the runtime. An image's own two
+// agree, so nothing goes unchecked for want of them unless one may have been changed.
+func needDrivers(p *Pass) (onKubelet, onRuntime string, ok bool) {
+	node := &p.Group.Node
+	if node.KubeletCgroupDriver.IsSet() || node.RuntimeCgroupDriver.IsSet() {
+		if _, known := need(p, "kubeletCgroupDriver", node.KubeletCgroupDriver); known {
+			need(p, "runtimeCgroupDriver", node.RuntimeCgroupDriver)
+		}
+	}
+	onKubelet, kubeletKnown := node.KubeletCgroupDriver.Get()
+	onRuntime, runtimeKnown := node.RuntimeCgroupDriver.Get()
+	return onKubelet, onRuntime, kubeletKnown && runtimeKnown
+}
+
+func runtimeName(node *nodegroup.Node) string {
+	switch name, _ := node.Runtime.Get(); name {
+	case docker:
+		return "Docker"
+	case "":
+		return "the runtime"
+	default:
+		return name
+	}
+}
+
+func checkDriverMismatch(p *Pass) {
+	node := &p.Group.Node
+	if _, versioned := p.Group.KubernetesVersion.Get(); node.KubeletFollowsRuntime && versioned {
+		return
+	}
+	onKubelet, onRuntime, ok := needDrivers(p)
+	if !ok || onKubelet == onRuntime {
+		return
+	}
+	if node.KubeletFollowsRuntime {
+		need(p, "kubernetesVersion", p.Group.KubernetesVersion)
+		return
+	}
+
+	runtime := runtimeName(node)
+	outcome := "pods will restart unpredictably"
+	switch {
+	case nodegroup.Is(node.Runtime, docker):
+		outcome = "kubelet will exit and no node will join"
+	case onKubelet == cgroupfs:
+		outcome = "no pod will start"
+	}
+	problem := nodegroup.Problem{
+		Message: fmt.Sprintf("kubelet will use the %s cgroup driver and %s will use %s, so %s", onKubelet, runtime, onRuntime, outcome),
+		Remedy:  nodegroup.Remedy{Help: "put kubelet on systemd too, with cgroupDriver: systemd or --cgroup-driver=systemd"},
+	}
+	if onRuntime == cgroupfs {
+		problem.Help = "put containerd on systemd too, with SystemdCgroup = true in the options of its default runtime"
+		if nodegroup.Is(node.Runtime, docker) {
+			problem.Help = "put Docker on systemd too, with the exec-opt native.cgroupdriver=systemd"
+		}
+	}
+
+	// The setting to change is the one that the user wrote, or of two the one that is not systemd.
+	if node.KubeletCgroupDriver.IsSet() && (onKubelet == cgroupfs || !node.RuntimeCgroupDriver.IsSet()) {
+		problem.Origin = node.KubeletCgroupDriver.Origin
+		problem.Related = seeAlso(node.RuntimeCgroupDriver, runtime+"'s driver is set here")
+	} else {
+		problem.Origin = node.RuntimeCgroupDriver.Origin
+		problem.Related = seeAlso(node.KubeletCgroupDriver, "kubelet's driver is set here")
+	}
+	p.Report(problem)
+}
+
+func cgroupDriverCgroupfs() Rule {
+	return Rule{
+		ID:       ruleid.CgroupDriverCgroupfs,
+		Severity: nodegroup.Warning,
+		Summary:  "kubelet and the container runtime both use cgroupfs",
+		Explanation: "The images boot with systemd, which manages cgroups too. Two managers see the node's resources differently, " +
+			"and Kubernetes reports that such nodes become unstable under pressure. Use the `systemd` driver on both sides.\n\n" +
+			"It is a note where `cgroupfs` is the default, as it is for Docker on Amazon Linux 2 up to Kubernetes 1.23.",
+		Bad: eksctlNodeGroups("1.34", `
+  - name: apps
+    overrideBootstrapCommand: |
+      apiVersion: node.eks.aws/v1alpha1
+      kind: NodeConfig
+      spec:
+        containerd:
+          config: |
+            [plugins."io.containerd.cri.v1.runtime".containerd.runtimes.runc.options]
+            SystemdCgroup = false`),
+		Good: eksctlNodeGroups("1.34", `
+  - name: apps`),
+		Links: []string{
+			"https://kubernetes.io/docs/setup/production-environment/container-runtimes/#systemd-cgroup-driver",
+			"https://github.com/aws/containers-roadmap/issues/1210",
+		},
+		Check: checkCgroupfs,
+	}
+}
+
+func checkCgroupfs(p *Pass) {
+	node := &p.Group.Node
+	onKubelet, onRuntime, ok := needDrivers(p)
+	if !ok || onKubelet != cgroupfs || onRuntime != cgroupfs {
+		return
+	}
+	problem := nodegroup.Problem{
+		Origin:  node.KubeletCgroupDriver.Origin,
+		Message: fmt.Sprintf("kubelet and %s will manage cgroups with cgroupfs beside systemd, which can make a node unstable under pressure", runtimeName(node)),
+		Remedy:  nodegroup.Remedy{Help: "put both on the systemd driver"},
+	}
+	switch {
+	case node.KubeletCgroupDriver.IsSet():
+		problem.Related = seeAlso(node.RuntimeCgroupDriver, runtimeName(node)+"'s driver is set here")
+	case node.RuntimeCgroupDriver.IsSet():
+		problem.Origin = node.RuntimeCgroupDriver.Origin
+	default:
+		problem.Severity, problem.Origin = nodegroup.Note, nodegroup.Origin{}
+		problem.Message = "by default " + problem.Message
+		problem.Help += ", which is the default with containerd"
+	}
+	p.Report(problem)
+}

@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+func maxPodsExceedsIPs() Rule {
+	return Rule{
+		ID:       ruleid.MaxPodsExceedsIPs,
+		Severity: nodegroup.Note,
+		Summary:  "More pods on a node than it has addresses for",
+		Explanation: "In its default mode the VPC CNI gives each pod one of the node's secondary addresses, so a node holds " +
+			"`interfaces × (addresses per interface − 1) + 2` pods: 17 on a t3.medium. With a higher limit the scheduler " +
+			"places pods that then hang in `ContainerCreating`.\n\n" +
+			"Prefix delegation, IPv6 and other CNIs lift the limit, and are often set up in other files, so this is a note. " +
+			"It is a warning where the files show the VPC CNI in its default mode.",
+		Bad: eksctlGroups(`
+  - name: apps
+    instanceType: t3.medium
+    maxPodsPerNode: 110`),
+		Good: eksctlGroups(`
+  - name: apps
+    instanceType: t3.medium
+    maxPodsPerNode: 17`),
+		Links: []string{
+			"https://docs.aws.amazon.com/eks/latest/userguide/cni-increase-ip-addresses.html",
+			"https://github.com/awslabs/amazon-eks-ami/blob/main/nodeadm/internal/kubelet/eni_max_pods.go",
+		},
+		Check: checkMaxPods,
+	}
+}
+
+func checkMaxPods(p *Pass) {
+	g := p.Group
+	network, _ := g.PodNetwork.Get()
+	if g.Cloud != catalog.AWS || network == nodegroup.IPv6 || network == nodegroup.OtherCNI {
+		return
+	}
+	limit, ok := need(p, "maxPods", g.Node.MaxPods)
+	if !ok {
+		return
+	}
+	capacity := (*catalog.InstanceType).MaxPods
+	if network == nodegroup.Prefixes {
+		capacity = (*catalog.InstanceType).MaxPodsWithPrefixes
+	}
+	// A pool is no exception: it believes the limit, and so does not pass over these types.
+	short := needFleet(p).members.where(func(t *catalog.InstanceType) bool { return capacity(t) > 0 && capacity(t) < limit })
+	if len(short) == 0 {
+		return
+	}
+	slices.SortStableFunc(short, func(a, b member) int { return cmp.Compare(capacity(a.InstanceType), capacity(b.InstanceType)) })
+	least, most := capacity(short[0].InstanceType), capacity(short[len(short)-1].InstanceType)
+	addresses := fmt.Sprint(least)
+	if most > least {
+		addresses += fmt.Sprintf(" to %d", most)
+	}
+
+	problem := nodegroup.Problem{
+		Origin:  g.Node.MaxPods.Origin,
+		Message: fmt.Sprintf("the limit is %d pods, but %s addresses for %s; the rest will hang in ContainerCreating", limit, short.with("has", "have"), addresses),
+		Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("lower it to %d, leave it to be computed, or turn on the VPC CNI's prefix delegation", least)},
+	}
+	switch network {
+	case nodegroup.SecondaryIPs:
+		problem.Severity = nodegroup.Warning
+		problem.Related = seeAlso(g.PodNetwork, "the VPC CNI is in its default mode")
+	case nodegroup.Prefixes:
+		problem.Help = fmt.Sprintf("lower it to %d, or choose larger Nitro types: only those take prefixes", least)
+	default:
+		problem.Message += " unless the cluster uses prefix delegation, IPv6 or another CNI"
+	}
+	p.Report(problem)
+}
