@@ -49,7 +49,7 @@ func (u *unpacker) entity(text traced.Text, depth int) {
 	switch {
 	case strings.HasPrefix(mediaType, "multipart/"):
 		u.multipart(contentType, boundaryOf(contentType, parameters), body, depth)
-	case !contentType.Known():
+	case mayBeTemplate(contentType):
 		u.add(opaque, text, depth)
 	case depth == 0 && contentType.Len() == 0 && text.Known():
 		u.note(undivided, firstLine(text))
@@ -123,7 +123,7 @@ func (u *unpacker) multipart(contentType traced.Text, boundary string, body trac
 	}
 
 	switch rest := body.From(max(start, 0)); {
-	case start < 0 && body.Known() && contentType.Known():
+	case start < 0 && body.Known() && !mayBeTemplate(contentType):
 		u.note(undivided, contentType)
 	case start < 0:
 		u.add(opaque, body, depth)
