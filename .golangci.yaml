@@ -26,6 +26,11 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    errcheck:
+      # A bufio.Writer keeps its first error for Flush.
+      exclude-functions:
+        - (*bufio.Writer).WriteString
+        - (*bufio.Writer).WriteByte
     gocognit:
       min-complexity: 30
     nolintlint:

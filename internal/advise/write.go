@@ -123,8 +123,12 @@ func (a Advice) body() string {
 // offerLines sets the offers in one table, with a heading above those that need Arm.
 func (a Advice) offerLines() string {
 	columns := []table.Column{
-		{Heading: "Instead"}, {Heading: "vCPUs", Right: true}, {Heading: "GiB", Right: true},
-		{Heading: "Accelerators", Spare: 1}, {Heading: "$/month", Right: true}, {Heading: "Why"},
+		{Heading: "Instead"},
+		{Heading: "vCPUs", Right: true},
+		{Heading: "GiB", Right: true},
+		{Heading: "Accelerators", Spare: 1},
+		{Heading: "$/month", Right: true},
+		{Heading: "Why"},
 	}
 	for _, offer := range a.Offers {
 		t, difference, why := offer.Type, a.recommendation(offer).MonthlyDifference, Newer

@@ -2,6 +2,7 @@ package emit_test
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,7 @@ func TestMain(m *testing.M) { seeded.Main(m, 200) }
 
 // failer is what a test and a property have in common.
 type failer interface {
+	Context() context.Context
 	Helper()
 	Fatalf(format string, args ...any)
 }
@@ -43,9 +45,9 @@ func parseQuery(t failer, args ...string) *query.Query {
 }
 
 // lintClean lints what was emitted, wants no error or warning, and returns the one group.
-func lintClean(t *testing.T, f failer, tool emit.Tool, text []byte) *nodegroup.Group {
-	f.Helper()
-	dir, name := t.TempDir(), "group.yaml"
+func lintClean(t failer, dir string, tool emit.Tool, text []byte) *nodegroup.Group {
+	t.Helper()
+	name := "group.yaml"
 	switch tool {
 	case emit.Terraform:
 		name = "main.tf"
@@ -53,14 +55,14 @@ func lintClean(t *testing.T, f failer, tool emit.Tool, text []byte) *nodegroup.G
 		name = "index.ts"
 	}
 	if err := os.WriteFile(filepath.Join(dir, name), text, 0o600); err != nil {
-		f.Fatalf("%v", err)
+		t.Fatalf("%v", err)
 	}
 	result, err := lint.Run(t.Context(), []string{name}, lint.Options{Settings: lint.Settings{WorkDir: dir, NoConfig: true}})
 	if err != nil {
-		f.Fatalf("%v", err)
+		t.Fatalf("%v", err)
 	}
 	if s := result.Summary; s.Groups != 1 || s.Errors+s.Warnings+len(result.Failures) > 0 {
-		f.Fatalf("%d groups, failures %+v, findings %+v in\n%s", s.Groups, result.Failures, result.Findings, text)
+		t.Fatalf("%d groups, failures %+v, findings %+v in\n%s", s.Groups, result.Failures, result.Findings, text)
 	}
 	return result.Groups[0]
 }
@@ -95,7 +97,7 @@ func TestWhatIsEmittedLintsClean(t *testing.T) {
 				if err := emit.Write(&text, tool, parseQuery(r, args...), types, options); err != nil {
 					r.Skip(err)
 				}
-				group := lintClean(t, r, tool, text.Bytes())
+				group := lintClean(r, t.TempDir(), tool, text.Bytes())
 				if read, complete := nodegroup.Items(group.InstanceTypes); !complete || (len(read) != len(types) && tool != emit.Karpenter) {
 					r.Fatalf("%d types went in and %d came out of\n%s", len(types), len(read), &text)
 				}
@@ -111,7 +113,7 @@ func TestEveryEFATypeGetsAllItsEFAs(t *testing.T) {
 		if err := emit.Write(&text, emit.CloudFormation, q, []*catalog.InstanceType{instanceType}, emit.Options{EFA: true}); err != nil {
 			t.Fatal(err)
 		}
-		lintClean(t, t, emit.CloudFormation, text.Bytes())
+		lintClean(t, t.TempDir(), emit.CloudFormation, text.Bytes())
 		if got, want := strings.Count(text.String(), "InterfaceType: efa"), instanceType.Network.EFAInterfaces; got != want {
 			t.Errorf("%s has %d EFAs, want %d", instanceType.Name, got, want)
 		}
@@ -130,7 +132,7 @@ func TestEveryGCETypeLintsClean(t *testing.T) {
 		if err := emit.Write(&text, emit.Kops, q, []*catalog.InstanceType{machine}, emit.Options{DiskSize: 100}); err != nil {
 			t.Fatal(err)
 		}
-		lintClean(t, t, emit.Kops, text.Bytes())
+		lintClean(t, t.TempDir(), emit.Kops, text.Bytes())
 	}
 }
 

@@ -3,7 +3,11 @@
 // and get model values that know their state and origin.
 package tree
 
-import "github.com/nodefit/nodefit/nodegroup"
+import (
+	"slices"
+
+	"github.com/nodefit/nodefit/nodegroup"
+)
 
 // Kind is the type of a Node.
 type Kind uint8
@@ -64,9 +68,9 @@ type Entry struct {
 // Lookup returns the entry of a Map under key.
 func (n *Node) Lookup(key string) (Entry, bool) {
 	if n.Kind == Map {
-		for i := len(n.Entries) - 1; i >= 0; i-- {
-			if n.Entries[i].Key == key {
-				return n.Entries[i], true
+		for _, v := range slices.Backward(n.Entries) {
+			if v.Key == key {
+				return v, true
 			}
 		}
 	}

@@ -88,9 +88,10 @@ func TestPlaceholders(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
+	var bomb strings.Builder
+	bomb.WriteString("a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 9; i++ {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
+		bomb.WriteString(fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10)))
 	}
 	tests := []struct{ name, text, want string }{
 		{"tab", "a:\n\tb: 1\n", "a.yaml:2: invalid YAML"},
@@ -99,7 +100,7 @@ func TestFaults(t *testing.T) {
 		{"bad byte", "a: 1\nb: \xff\n", "a.yaml:2: invalid YAML"},
 		{"unknown alias", "a: 1\nb: *c\n", "a.yaml:2: invalid YAML"},
 		{"alias loop", "a: &a [*a]\n", "a.yaml:1: invalid YAML"},
-		{"alias bomb", bomb, "expands to more than"},
+		{"alias bomb", bomb.String(), "expands to more than"},
 		{"nesting", strings.Repeat("[", 300) + strings.Repeat("]", 300), "nested more than"},
 		{"CloudFormation is no template", "a: '{{resolve:ssm:/x}}'\n b: [\n", "invalid YAML"},
 	}
