@@ -35,11 +35,8 @@ func addEmitFlags(cmd *cobra.Command) *emitOptions {
 func (o *emitOptions) Tool() emit.Tool { return emit.Tool(o.tool.value) }
 
 // check refuses the flags that would have no effect.
-func (o *emitOptions) check(cmd *cobra.Command, interactive bool) error {
+func (o *emitOptions) check(cmd *cobra.Command) error {
 	flags := cmd.Flags()
-	if interactive {
-		return nil
-	}
 	if o.Tool() != "" {
 		if flags.Changed("output") {
 			return fmt.Errorf("--emit %s is a format of its own, so leave out --output", o.Tool())

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/nodefit/nodefit/internal/advise"
 	"github.com/nodefit/nodefit/internal/emit"
+	"github.com/nodefit/nodefit/internal/picker"
 	"github.com/nodefit/nodefit/internal/query"
 	"github.com/nodefit/nodefit/internal/recommend"
 	"github.com/nodefit/nodefit/lint"
@@ -31,13 +33,14 @@ func newRecommendCommand() *cobra.Command {
 		Short: "Find the best types for a workload, or better ones for existing groups",
 		Long: `With --pods, rank instance types by the hourly cost of a group that holds them.
 With paths, offer each group cheaper or newer types that have at least its
-resources and raise no new finding. Both take the filters of select.`,
+resources and raise no new finding. Both take the filters of select.
+With no arguments on a terminal, open the picker.`,
 		Example: `  nodefit recommend --pods 40 --pod-cpu 500m --pod-memory 1Gi
   nodefit recommend --pods 200 --pod-cpu 1 --pod-memory 2Gi -u spot --emit eksctl
   nodefit recommend infra/`,
 		RunE: o.run,
 	}
-	o.output = addOutput(cmd, "text", "json", "csv")
+	o.output = addOutput(cmd, "text", "json", "csv", interactive)
 	cmd.Flags().IntVar(&o.maxResults, "max-results", 10, "show at most this `number` of types for a workload; 0 for all")
 	cmd.Flags().StringVar(&o.group, "group", "", "advise only on the groups of this `name`")
 	o.workload = recommend.AddFlags(cmd.Flags())
@@ -49,7 +52,13 @@ resources and raise no new finding. Both take the filters of select.`,
 }
 
 func (o *recommendOptions) run(cmd *cobra.Command, paths []string) error {
-	if err := o.emit.check(cmd, false); err != nil {
+	if *o.output == interactive && len(paths) > 0 {
+		return errors.New("the picker is for a new workload; leave out the paths, or choose another format with -o")
+	}
+	if *o.output == interactive || len(paths) == 0 && cmd.Flags().NFlag() == 0 && picker.Available() {
+		return runPicker(cmd, o.filters, o.emit, picker.Options{Recommend: true})
+	}
+	if err := o.emit.check(cmd); err != nil {
 		return err
 	}
 	switch given := o.workload.Given(); {

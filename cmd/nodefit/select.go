@@ -9,6 +9,7 @@ import (
 	"github.com/nodefit/nodefit/internal/catalogfile"
 	"github.com/nodefit/nodefit/internal/emit"
 	"github.com/nodefit/nodefit/internal/listing"
+	"github.com/nodefit/nodefit/internal/picker"
 	"github.com/nodefit/nodefit/internal/query"
 )
 
@@ -30,12 +31,13 @@ func newSelectCommand() *cobra.Command {
 		Example: `  nodefit select --vcpus 16 --gpus 0 --region eu-central-1
   nodefit select --memory-min 64 --os windows --sort-by on-demand-price
   nodefit select --efa-interfaces-min 8 -o table-wide
+  nodefit select -o interactive
   nodefit select --cloud gce --vcpus 8 -a arm64`,
 		Args: func(_ *cobra.Command, args []string) error { return query.CheckArgs(args) },
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
 	flags := cmd.Flags()
-	o.output = addOutput(cmd, listing.Formats()...)
+	o.output = addOutput(cmd, append(listing.Formats(), interactive)...)
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "print every fact, as -o json does")
 	o.order = query.AddOrderFlags(flags)
 	o.emit = addEmitFlags(cmd)
@@ -56,7 +58,10 @@ func (o *selectOptions) run(cmd *cobra.Command) error {
 	if o.verbose && format == listing.Auto {
 		format = listing.JSON
 	}
-	if err := o.emit.check(cmd, false); err != nil {
+	if format == interactive {
+		return runPicker(cmd, o.filters, o.emit, picker.Options{Order: *o.order})
+	}
+	if err := o.emit.check(cmd); err != nil {
 		return err
 	}
 	q, err := o.filters.query()

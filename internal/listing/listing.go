@@ -58,9 +58,9 @@ func (l Listing) write(w io.Writer, format Format, terminalWidth int) error {
 	case format == Table:
 		return table.Write(w, l.basicColumns())
 	case format == TableWide:
-		return l.writeTable(w, l.columns())
+		return l.writeTable(w, l.Columns())
 	case format == Auto && terminalWidth > 0:
-		return l.writeTable(w, table.Fit(l.columns(), terminalWidth))
+		return l.writeTable(w, table.Fit(l.Columns(), terminalWidth))
 	}
 
 	names := make([]string, len(l.Types))

@@ -41,8 +41,8 @@ func (l Listing) basicColumns() []table.Column {
 	}
 }
 
-// columns returns every column that the cloud has facts for.
-func (l Listing) columns() []table.Column {
+// Columns returns every column that the cloud has facts for.
+func (l Listing) Columns() []table.Column {
 	columns := append(l.basicColumns(),
 		l.text("Arch", 1, func(t instanceType) string { return string(t.Arch()) }),
 		l.text("CPU", 9, func(t instanceType) string { return t.CPUManufacturer }),

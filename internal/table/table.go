@@ -2,6 +2,7 @@
 package table
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -28,33 +29,47 @@ func (c Column) width() int {
 	return width
 }
 
-// Fit returns the columns that fit in width: without the spare ones that are
-// empty, and without as many others as it takes.
+// Fit returns the columns that must stay, and each spare one that has any
+// values and still fits in width when its turn comes.
 func Fit(columns []Column, width int) []Column {
-	columns = slices.DeleteFunc(slices.Clone(columns), func(c Column) bool {
-		return c.Spare > 0 && strings.Join(c.Cells, "") == ""
-	})
-	for len(columns) > 0 {
-		needed, sparest := -len(gap), 0
-		for i, c := range columns {
-			needed += len(gap) + c.width()
-			if c.Spare >= columns[sparest].Spare {
-				sparest = i
-			}
-		}
-		if needed <= width || columns[sparest].Spare == 0 {
-			break
-		}
-		columns = slices.Delete(columns, sparest, sparest+1)
+	turns := make([]int, len(columns))
+	for i := range turns {
+		turns[i] = i
 	}
-	return columns
+	slices.SortStableFunc(turns, func(a, b int) int { return cmp.Compare(columns[a].Spare, columns[b].Spare) })
+
+	stays, used := make([]bool, len(columns)), -len(gap)
+	for _, i := range turns {
+		c := columns[i]
+		if needed := used + len(gap) + c.width(); c.Spare == 0 || needed <= width && !c.IsEmpty() {
+			stays[i], used = true, needed
+		}
+	}
+	var fitting []Column
+	for i, c := range columns {
+		if stays[i] {
+			fitting = append(fitting, c)
+		}
+	}
+	return fitting
 }
 
-// Write prints the headings, a rule and the rows. An empty cell shows as "-".
+// IsEmpty reports whether no cell has a value.
+func (c Column) IsEmpty() bool {
+	return !slices.ContainsFunc(c.Cells, func(cell string) bool { return cell != "" })
+}
+
+// Write prints the table's [Lines].
 func Write(w io.Writer, columns []Column) error {
 	if len(columns) == 0 {
 		return nil
 	}
+	_, err := io.WriteString(w, strings.Join(Lines(columns), "\n")+"\n")
+	return err
+}
+
+// Lines returns the headings, a rule and the rows of at least one column. An empty cell shows as "-".
+func Lines(columns []Column) []string {
 	lines := make([]strings.Builder, 2+len(columns[0].Cells))
 	for _, c := range columns {
 		width := c.width()
@@ -69,10 +84,9 @@ func Write(w io.Writer, columns []Column) error {
 			lines[i].WriteString(cell + padding + gap)
 		}
 	}
-	var text strings.Builder
+	trimmed := make([]string, len(lines))
 	for i := range lines {
-		text.WriteString(strings.TrimRight(lines[i].String(), " ") + "\n")
+		trimmed[i] = strings.TrimRight(lines[i].String(), " ")
 	}
-	_, err := io.WriteString(w, text.String())
-	return err
+	return trimmed
 }

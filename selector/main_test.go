@@ -1,0 +1,9 @@
+package selector_test
+
+import (
+	"testing"
+
+	"github.com/nodefit/nodefit/internal/seeded"
+)
+
+func TestMain(m *testing.M) { seeded.Main(m, 100) }
