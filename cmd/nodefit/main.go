@@ -71,6 +71,7 @@ func newRootCommand() *cobra.Command {
 		newInspectCommand(),
 		newSelectCommand(),
 		newRecommendCommand(),
+		newDiffCommand(),
 		newRulesCommand(),
 		newExplainCommand(),
 		newCatalogCommand(),

@@ -72,7 +72,7 @@ func (s *stack) read() read.Result {
 			}
 		case strings.HasPrefix(r.Name, "Fn::") && mayHideGroups(r.Setting):
 			result.Gaps = append(result.Gaps, nodegroup.Gap{
-				At: r.Head(), Field: "groups",
+				At: r.At, Field: "groups",
 				Reason: r.Name + " is expanded by CloudFormation; lint the output of " +
 					"'aws cloudformation get-template --template-stage Processed --query TemplateBody'",
 			})

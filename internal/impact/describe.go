@@ -1,0 +1,177 @@
+package impact
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/nodefit/nodefit/internal/parallel"
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/change"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+// describe turns pairs into a report.
+func describe(old, current *side, pairs []pair) *Report {
+	report := &Report{}
+	changed, steady := splitSpots(old, current)
+	groups := parallel.Map(pairs, func(p pair) Group { return describePair(p, current.in.Catalog) })
+
+	explained := map[string]bool{}
+	for i, p := range pairs {
+		if !isUnpaired(p) {
+			continue
+		}
+		seen := current
+		if p.New == nil {
+			seen = old
+		}
+		if j := slices.IndexFunc(changed, func(b blindSpot) bool { return b.side != seen && b.mayHide(p.Latest(), seen) }); j >= 0 {
+			groups[i] = unknownGroup(groups[i], changed[j].explain())
+			explained[changed[j].key] = true
+		}
+	}
+	report.Groups, report.Unchanged = mergeEnvironments(pairs, groups)
+
+	for _, spot := range changed {
+		if !explained[spot.key] {
+			explained[spot.key] = true
+			report.Groups = append(report.Groups, unknownGroup(Group{Place: spot.Place}, "it has changed, and "+spot.explain()))
+		}
+	}
+	for _, spot := range steady {
+		report.Skipped = append(report.Skipped, Skip{spot.File, spot.reason})
+	}
+	slices.SortStableFunc(report.Groups, func(a, b Group) int {
+		return cmp.Or(a.Effect.Compare(b.Effect), cmp.Compare(a.File, b.File), a.Line-b.Line,
+			cmp.Compare(a.Name, b.Name), cmp.Compare(a.Environment, b.Environment))
+	})
+	return report
+}
+
+func unknownGroup(g Group, why string) Group {
+	return Group{
+		Name: g.Name, Tool: g.Tool, Environment: g.Environment, Place: g.Place, Effect: change.Unknown, Steps: []string{},
+		Changes: []Change{{Effect: change.Unknown, Message: why, Place: g.Place, Steps: []string{}}},
+	}
+}
+
+// describePair returns a group without changes if nothing happens to it.
+func describePair(p pair, prices *catalog.Catalog) Group {
+	g, table := p.Latest(), tableFor(p.Pair)
+	group := Group{Name: g.Name, Tool: g.Tool, Environment: g.Environment.Name, Place: placeOf(g.At)}
+	changes := judge(p, table)
+	if len(changes) == 0 {
+		return group
+	}
+	slices.SortStableFunc(changes, func(a, b change.Change) int { return a.Effect.Compare(b.Effect) })
+	var steps []change.Step
+	for _, c := range changes {
+		group.Changes, steps = append(group.Changes, describeChange(c, g)), append(steps, c.Steps...)
+	}
+	group.Effect, group.Steps, group.Cost = changes[0].Effect, commands(steps), costOf(p.Pair, changes, prices)
+	if p.New != nil {
+		group.Note = table.Caution
+	}
+	return group
+}
+
+func judge(p pair, table change.Table) []change.Change {
+	switch {
+	case p.Old == nil:
+		return []change.Change{{Outcome: table.Create}}
+	case p.New == nil:
+		return []change.Change{{Outcome: table.Delete}}
+	case !p.renamed:
+		return table.Judge(p.Pair)
+	}
+	before, after := p.Old.Name, p.New.Name
+	if before == after {
+		before, after = p.Old.ID, p.New.ID
+	}
+	const field = "key"
+	rename := change.Change{Outcome: table.Rename, Edit: change.Edit{
+		Field: field, Sure: true,
+		Old: change.Value{Setting: change.Fact(field, before, p.Old.At).Get(field)},
+		New: change.Value{Setting: change.Fact(field, after, p.New.At).Get(field)},
+	}}
+	// A default that follows the key says nothing new.
+	others := slices.DeleteFunc(table.Judge(p.Pair), func(c change.Change) bool { return c.Old.Default && c.New.Default && followsName(p, c) })
+	return change.Settle(append([]change.Change{rename}, others...))
+}
+
+func describeChange(c change.Change, g *read.Group) Change {
+	at := c.New.At.Or(g.At)
+	if c.New.Default && c.Old.Default {
+		at = g.At
+	}
+	described := Change{
+		Field: c.Field, Old: Value{c.Old}, New: Value{c.New},
+		Effect: c.Effect, Message: c.Message, Trap: c.Trap, Place: placeOf(at), Steps: commands(c.Steps),
+	}
+	if literal := c.New.Origin().Literal; !literal.IsZero() && !at.Contains(literal) {
+		described.From = new(placeOf(literal))
+	}
+	return described
+}
+
+// commands returns each step once, by stage.
+func commands(steps []change.Step) []string {
+	all := []string{}
+	for _, step := range slices.SortedStableFunc(slices.Values(steps), func(a, b change.Step) int { return cmp.Compare(a.Stage, b.Stage) }) {
+		if !slices.Contains(all, step.Command) {
+			all = append(all, step.Command)
+		}
+	}
+	return all
+}
+
+// mergeEnvironments keeps the groups that change, once where they change alike in all environments, and counts the others.
+func mergeEnvironments(pairs []pair, groups []Group) (changed []Group, unchanged int) {
+	type definition struct{ scope, id string }
+	type outcome struct {
+		definition
+		changes string
+	}
+	alike, changes := map[outcome]int{}, map[definition]bool{}
+	outcomes := make([]outcome, len(groups))
+	for i, g := range groups {
+		// Change has no field that could fail to encode.
+		encoded, _ := json.Marshal(g.Changes)
+		outcomes[i] = outcome{definition{pairs[i].Latest().Scope, pairs[i].Latest().ID}, string(encoded)}
+		if g.Cost != nil {
+			outcomes[i].changes += g.Cost.String()
+		}
+		alike[outcomes[i]]++
+		changes[outcomes[i].definition] = changes[outcomes[i].definition] || len(g.Changes) > 0
+	}
+	merged := map[outcome]bool{}
+	for i, g := range groups {
+		if len(g.Changes) == 0 || merged[outcomes[i]] {
+			continue
+		}
+		if g.Environment != "" || pairs[i].Latest().Environment.Of > 1 {
+			if merged[outcomes[i]] = alike[outcomes[i]] >= pairs[i].Latest().Environment.Of; merged[outcomes[i]] {
+				g.Environment = ""
+			}
+		}
+		changed = append(changed, g)
+	}
+	for _, touched := range changes {
+		if !touched {
+			unchanged++
+		}
+	}
+	return changed, unchanged
+}
+
+func placeOf(at nodegroup.Range) Place { return Place{at.File.Path, at.File.Position(at.Start).Line} }
+
+func (p Place) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
+}

@@ -1,0 +1,229 @@
+package impact
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/change"
+)
+
+// pair is a group on both sides, or on one.
+type pair struct {
+	change.Pair
+	// renamed says that the tool takes the two for different groups, though they are alike.
+	renamed bool
+}
+
+func isUnpaired(p pair) bool { return p.Old == nil || p.New == nil }
+
+// home is where IDs are unique: a scope, by its key, in one environment.
+type home struct{ tool, scope, environment string }
+
+func (s *side) home(g *read.Group) home { return home{g.Tool, s.key(g.Scope), g.Environment.Name} }
+
+// identity tells a group from all others of its side.
+type identity struct {
+	home
+	id string
+}
+
+// matcher pairs groups in rounds, from the surest evidence to the weakest.
+type matcher struct {
+	// old and new are the groups that are yet to be paired.
+	old, new []*read.Group
+	homes    map[*read.Group]home
+	pairs    []pair
+}
+
+func match(old, current *side) []pair {
+	m := matcher{old: slices.Clone(old.Groups), new: slices.Clone(current.Groups), homes: map[*read.Group]home{}}
+	for _, s := range []*side{old, current} {
+		for _, g := range s.Groups {
+			m.homes[g] = s.home(g)
+		}
+	}
+	m.followMovedHomes()
+	at := func(g *read.Group, id string) identity {
+		if clusterIdentity(g) == "" {
+			id += "\x00" + g.Resource
+		}
+		return identity{m.homes[g], id}
+	}
+	own := func(g *read.Group) []identity { return []identity{at(g, g.ID)} }
+	inCluster := func(g *read.Group) []identity {
+		if id := clusterIdentity(g); id != "" {
+			return []identity{{home{tool: g.Tool}, id}}
+		}
+		return nil
+	}
+
+	m.join(own, func(g *read.Group) (former []identity) {
+		for _, id := range g.FormerIDs {
+			// A moved block that was there before has done its work.
+			if !slices.ContainsFunc(m.old, func(o *read.Group) bool { return at(o, o.ID) == at(g, g.ID) && slices.Contains(o.FormerIDs, id) }) {
+				former = append(former, at(g, id))
+			}
+		}
+		return former
+	})
+	m.join(own, own)
+	m.join(inCluster, inCluster)
+	m.joinRenamed()
+
+	for _, g := range m.old {
+		m.pairs = append(m.pairs, pair{Pair: change.Pair{Old: g}})
+	}
+	for _, g := range m.new {
+		m.pairs = append(m.pairs, pair{Pair: change.Pair{New: g}})
+	}
+	return m.pairs
+}
+
+// join pairs the groups that share an identity. Among several, the likest paths go together.
+func (m *matcher) join(ofOld, ofNew func(*read.Group) []identity) {
+	known := map[identity][]*read.Group{}
+	for _, g := range m.old {
+		for _, id := range ofOld(g) {
+			known[id] = append(known[id], g)
+		}
+	}
+	var candidates []pair
+	for _, g := range m.new {
+		for _, id := range ofNew(g) {
+			for _, old := range known[id] {
+				candidates = append(candidates, pair{Pair: change.Pair{Old: old, New: g}})
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b pair) int {
+		return closeness(m.homes[b.Old], m.homes[b.New]) - closeness(m.homes[a.Old], m.homes[a.New])
+	})
+	m.take(candidates)
+}
+
+// take accepts each candidate whose groups are both still free.
+func (m *matcher) take(candidates []pair) {
+	taken := map[*read.Group]bool{}
+	for _, p := range candidates {
+		if !taken[p.Old] && !taken[p.New] {
+			taken[p.Old], taken[p.New], m.pairs = true, true, append(m.pairs, p)
+		}
+	}
+	isTaken := func(g *read.Group) bool { return taken[g] }
+	m.old, m.new = slices.DeleteFunc(m.old, isTaken), slices.DeleteFunc(m.new, isTaken)
+}
+
+// closeness counts the bytes with which the names of two homes both start or both end.
+func closeness(a, b home) int {
+	shared := func(a, b string) int {
+		head, tail, most := 0, 0, min(len(a), len(b))
+		for head < most && a[head] == b[head] {
+			head++
+		}
+		for tail < most && a[len(a)-1-tail] == b[len(b)-1-tail] {
+			tail++
+		}
+		return head + tail
+	}
+	return shared(a.scope, b.scope) + shared(a.environment, b.environment)
+}
+
+// followMovedHomes takes a home that only the new side has for one that only the
+// old side has, if they share IDs: a file, folder or var file was renamed.
+func (m *matcher) followMovedHomes() {
+	inOld, inNew := map[home]bool{}, map[home]bool{}
+	for _, g := range m.new {
+		inNew[m.homes[g]] = true
+	}
+	gone := map[identity][]home{}
+	for _, g := range m.old {
+		if inOld[m.homes[g]] = true; !inNew[m.homes[g]] {
+			id := identity{home{tool: g.Tool}, g.ID}
+			gone[id] = append(gone[id], m.homes[g])
+		}
+	}
+	type move struct{ from, to home }
+	var moves []move
+	shared := map[move]int{}
+	for _, g := range m.new {
+		if inOld[m.homes[g]] {
+			continue
+		}
+		for _, from := range gone[identity{home{tool: g.Tool}, g.ID}] {
+			candidate := move{from, m.homes[g]}
+			if shared[candidate]++; shared[candidate] == 1 {
+				moves = append(moves, candidate)
+			}
+		}
+	}
+	slices.SortStableFunc(moves, func(a, b move) int {
+		return cmp.Or(shared[b]-shared[a], closeness(b.from, b.to)-closeness(a.from, a.to))
+	})
+	movedTo, filled := map[home]home{}, map[home]bool{}
+	for _, candidate := range moves {
+		if _, moved := movedTo[candidate.from]; !moved && !filled[candidate.to] {
+			movedTo[candidate.from], filled[candidate.to] = candidate.to, true
+		}
+	}
+	for _, g := range m.old {
+		if to, moved := movedTo[m.homes[g]]; moved {
+			m.homes[g] = to
+		}
+	}
+}
+
+// maxRenameTrials bounds the search for renames. Past it, groups are reported as deleted and created, which is as true.
+const maxRenameTrials = 2500
+
+// joinRenamed pairs a group that goes with one that comes, if they launch the same nodes.
+func (m *matcher) joinRenamed() {
+	var candidates []pair
+	edits, trials := map[pair]int{}, 0
+	for _, old := range m.old {
+		for _, g := range m.new {
+			if m.homes[old] != m.homes[g] || old.Resource != g.Resource || trials == maxRenameTrials {
+				continue
+			}
+			trials++
+			p := pair{change.Pair{Old: old, New: g}, true}
+			if table := tableFor(p.Pair); table.Rename.Effect != "" {
+				others := slices.DeleteFunc(table.Judge(p.Pair), func(c change.Change) bool { return followsName(p, c) })
+				if !slices.ContainsFunc(others, func(c change.Change) bool { return c.Effect.Compare(change.InPlace) < 0 }) {
+					candidates, edits[p] = append(candidates, p), len(others)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b pair) int { return edits[a] - edits[b] })
+	m.take(candidates)
+}
+
+// followsName reports whether a change is no more than the group's new name, in a value or as one.
+func followsName(p pair, c change.Change) bool {
+	const names change.Fields = "name node_group_name node_group_name_prefix name_prefix NodegroupName AutoScalingGroupName"
+	before, after := Value{c.Old}.full(), Value{c.New}.full()
+	return names.Cover(c.Path) || strings.ReplaceAll(before, p.Old.Name, p.New.Name) == after
+}
+
+// rematch pairs the groups of two narrow sides with the help of two that hold them and more.
+func rematch(old, current, allOld, allCurrent *side) []pair {
+	wanted := map[*read.Group]bool{}
+	widen := func(narrow, wide *side) *side {
+		joined := *narrow
+		joined.Groups = slices.Clone(narrow.Groups)
+		have := map[identity]bool{}
+		for _, g := range narrow.Groups {
+			wanted[g], have[identity{narrow.home(g), g.ID}] = true, true
+		}
+		for _, g := range wide.Groups {
+			if !have[identity{wide.home(g), g.ID}] {
+				joined.Groups = append(joined.Groups, g)
+			}
+		}
+		return &joined
+	}
+	pairs := match(widen(old, allOld), widen(current, allCurrent))
+	return slices.DeleteFunc(pairs, func(p pair) bool { return !wanted[p.Old] && !wanted[p.New] })
+}

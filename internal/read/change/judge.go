@@ -1,0 +1,105 @@
+package change
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// Change is an edit and what comes of it.
+type Change struct {
+	Edit
+	Outcome
+}
+
+// Judge compares the two versions of a group, and returns the changes that bear on its nodes.
+func (t Table) Judge(pair Pair) []Change {
+	var changes []Change
+	for _, section := range t.Sections {
+		for _, edit := range section.compare(pair) {
+			if outcome := section.judge(edit, pair); outcome.Effect != "" {
+				changes = append(changes, Change{edit, outcome})
+			}
+		}
+	}
+	return Settle(changes)
+}
+
+// Settle rewords the changes of one group if one of them replaces it.
+func Settle(changes []Change) []Change {
+	if slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == Replace }) {
+		for i, c := range changes {
+			if c.IfReplaced != "" {
+				changes[i].Outcome = Outcome{Effect: c.Effect, Message: c.IfReplaced}
+			}
+		}
+	}
+	return changes
+}
+
+func (s *Section) judge(e Edit, pair Pair) Outcome {
+	if reason, ok := droppedOnBothSides(e, pair); ok {
+		return Trap(NotApplied, reason)
+	}
+	for _, row := range s.Rows {
+		covered := row.Fields.Cover(e.Path) && len(e.Path) > 0
+		switch {
+		case !e.Sure && row.Outcome.Effect != "" && (len(e.Path) == 0 || !covered && row.Fields.lieWithin(e.Path)):
+			return Then(Unknown, doubt(e))
+		case !covered || row.When != nil && !row.When(e):
+		case e.Sure || slices.Contains([]Effect{"", Unknown, NotApplied}, row.Outcome.Effect):
+			return row.Outcome
+		default:
+			return Then(Unknown, doubt(e)+"; if it changes, "+row.Outcome.Message, row.Outcome.Steps...)
+		}
+	}
+	return Outcome{}
+}
+
+func doubt(e Edit) string {
+	return "the value is not known (" + cmp.Or(why(e.New.Node), why(e.Old.Node), "it is too large to compare") + ")"
+}
+
+// why returns the reason for which a value, or an item or field near its top, is unknown.
+func why(node *tree.Node) string {
+	const depth = 3
+	for level, i := []*tree.Node{node}, 0; i <= depth && len(level) <= maxDifferences; i++ {
+		var next []*tree.Node
+		for _, node := range level {
+			if node != nil && node.Why != "" {
+				return node.Why
+			}
+			if node != nil {
+				for _, entry := range node.Entries {
+					next = append(next, entry.Value)
+				}
+			}
+		}
+		level = next
+	}
+	return ""
+}
+
+// droppedOnBothSides returns the reader's word that the tool drops a field, wherever the field is written.
+func droppedOnBothSides(e Edit, pair Pair) (string, bool) {
+	before, after := dropped(pair.Old, e.Old, e.Path), dropped(pair.New, e.New, e.Path)
+	reason := cmp.Or(after, before)
+	return reason, reason != "" && (before != "" || !e.Old.Written()) && (after != "" || !e.New.Written())
+}
+
+func dropped(g *read.Group, v Value, path []string) string {
+	if !v.Written() {
+		return ""
+	}
+	for _, p := range g.Problems {
+		drops := p.Rule == ruleid.SettingIgnored || p.Rule == ruleid.UnknownField && p.Severity != nodegroup.Note
+		if drops && slices.Contains(path, p.Origin.Name) && (p.Origin.At.Contains(v.At) || v.At.Contains(p.Origin.At)) {
+			return p.Message
+		}
+	}
+	return ""
+}

@@ -1,0 +1,93 @@
+package karpenter
+
+import (
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/change"
+	"github.com/nodefit/nodefit/internal/tree"
+)
+
+// Changes says what Karpenter does with a change of a pool or its class. The facts are from
+// karpenter-provider-aws: concepts/disruption.md, pkg/apis/v1/ec2nodeclass.go and pkg/cloudprovider/drift.go.
+// The steps are those of the tool that applies the objects, and nil for plain manifests.
+func Changes(pair change.Pair, hosted []change.Step) change.Table {
+	g := pair.Latest()
+	steps := func(stage change.Stage, words ...string) []change.Step {
+		if hosted != nil {
+			return hosted
+		}
+		return []change.Step{stage.Run(words...)}
+	}
+	pool := steps(change.Apply, "kubectl", "apply", "-f", change.File(g.At))
+	class := steps(change.Apply, "kubectl", "apply", "-f", change.File(g.Definition[read.Template].At))
+	const drifts = "every node drifts, and is replaced within the disruption budgets"
+
+	return change.Table{
+		Caution: latestCaution(g),
+		Create:  change.Then(change.Create, "Karpenter launches nodes from the pool as pods need them", pool...),
+		Delete: change.Then(change.Delete, "once the NodePool is deleted, Karpenter drains and terminates all of its nodes",
+			steps(change.Finish, "kubectl", "delete", "nodepool", g.Name)...),
+		Sections: []change.Section{{
+			Of: change.In(read.Self, "spec"),
+			Rows: []change.Row{
+				{Fields: "template.spec.requirements", Outcome: requirementsOutcome(pair, pool)},
+				// v1 spells the class's group where v1beta1 had its apiVersion.
+				{Fields: "template.spec.nodeClassRef.apiVersion"},
+				{Fields: "template.spec.nodeClassRef.group template.spec.nodeClassRef.kind", When: change.Edit.Added},
+				{Fields: "template", Outcome: change.Then(change.Roll, drifts, pool...)},
+				{Fields: "weight limits disruption", Outcome: change.Then(change.InPlace, "no node drifts: this only steers what Karpenter does next", pool...)},
+				{Fields: "replicas", Outcome: change.Then(change.InPlace, "the pool is resized; no node drifts", pool...)},
+				{Fields: change.Any, Outcome: change.Then(change.Unknown, change.NotListed, pool...)},
+			},
+			Defaults: []change.Default{
+				change.Fixed("template.spec.expireAfter", "720h"),
+				change.Fixed("disruption.consolidationPolicy", "WhenEmptyOrUnderutilized"), change.Fixed("disruption.consolidateAfter", "0s"),
+			},
+			Sets:  change.Any,
+			Whole: "template.spec.requirements template.spec.taints template.spec.startupTaints disruption.budgets",
+		}, {
+			Name: kindClass, Of: change.In(read.Template, "spec"),
+			Rows: []change.Row{
+				{Fields: "ipPrefixCount", Outcome: change.Then(change.NewNodesOnly, "no node drifts; new nodes get it", class...)},
+				{Fields: "subnetSelectorTerms capacityReservationSelectorTerms", When: change.Edit.Extended,
+					Outcome: change.Then(change.NewNodesOnly, "all that was selected still is, so no node drifts", class...)},
+				{Fields: selectorTerms, Outcome: change.Then(change.Roll,
+					"only the nodes whose image, subnet, security groups or reservation is no longer what the terms select drift", class...)},
+				{Fields: "amiFamily", When: func(e change.Edit) bool { return repeatsAlias(pair, e) }},
+				{Fields: hashed, Outcome: change.Then(change.Roll, drifts, class...)},
+				{Fields: change.Any, Outcome: change.Then(change.Unknown, change.NotListed, class...)},
+			},
+			Defaults: []change.Default{
+				change.Fixed("metadataOptions.httpEndpoint", "enabled"), change.Fixed("metadataOptions.httpProtocolIPv6", "disabled"),
+				change.Fixed("metadataOptions.httpPutResponseHopLimit", 1), change.Fixed("metadataOptions.httpTokens", "required"),
+			},
+			Sets:  change.Any,
+			Whole: selectorTerms,
+		}},
+	}
+}
+
+const (
+	selectorTerms change.Fields = "amiSelectorTerms subnetSelectorTerms securityGroupSelectorTerms capacityReservationSelectorTerms"
+	// hashed are the fields of a class whose every change drifts its nodes.
+	hashed change.Fields = `amiFamily associatePublicIPAddress blockDeviceMappings connectionTracking context cpuOptions detailedMonitoring
+		instanceProfile instanceStorePolicy kubelet metadataOptions networkInterfaces placementGroupSelector role tags userData`
+)
+
+// repeatsAlias reports whether an edit adds or removes an amiFamily that the alias gives anyway.
+func repeatsAlias(pair change.Pair, e change.Edit) bool {
+	family := strings.ToLower(e.Old.Scalar()+e.New.Scalar()) + "@"
+	return strings.HasPrefix(alias(pair.Old).Scalar(), family) && strings.HasPrefix(alias(pair.New).Scalar(), family)
+}
+
+func alias(g *read.Group) tree.Setting {
+	return change.In(read.Template, "spec", "amiSelectorTerms", "alias")(g)
+}
+
+func latestCaution(g *read.Group) string {
+	if name := alias(g).Scalar(); strings.HasSuffix(name, "@latest") {
+		return "with " + name + ", the nodes also roll whenever AWS publishes an image, with no edit"
+	}
+	return ""
+}
