@@ -36,6 +36,7 @@ func (r reading) readClass(object *kube.Object) *nodeClass {
 		c.checkIdentity(check)
 		c.checkImageTerms(check)
 		c.checkVolumes(check)
+		c.checkTags(check)
 		c.checkPrimary(check)
 	}
 	c.describe()
@@ -87,16 +88,6 @@ func (c *nodeClass) describe() {
 	}
 }
 
-func (c *nodeClass) checkIdentity(check kube.Checker) {
-	role, profile := c.spec.Get("role"), c.spec.Get("instanceProfile")
-	switch {
-	case role.IsUnset() && profile.IsUnset():
-		check.Refuse(ruleid.MissingField, role, "spec has neither role nor instanceProfile", "add role, with the name of the nodes' IAM role")
-	case role.IsSet() && profile.IsSet():
-		check.Refuse(ruleid.SettingRefused, profile, "role and instanceProfile are both set", "keep one of them")
-	}
-}
-
 func (c *nodeClass) volumes() nodegroup.List[nodegroup.Volume] {
 	mappings := c.spec.Get("blockDeviceMappings")
 	if mappings.Flag().IsUnset() {
@@ -133,21 +124,6 @@ func (c *nodeClass) defaultVolumes(origin nodegroup.Origin) nodegroup.List[nodeg
 		volumes = append(volumes, volume(f.os.RootDevice(), 20))
 	}
 	return nodegroup.Defaulted(volumes, origin)
-}
-
-func (c *nodeClass) checkVolumes(check kube.Checker) {
-	rooted := false
-	for mapping := range c.spec.Get("blockDeviceMappings").Entries() {
-		if root := mapping.Get("rootVolume"); nodegroup.Is(root.Bool(), true) {
-			if rooted {
-				check.Refuse(ruleid.SettingRefused, root, "a second mapping has rootVolume", "keep it on the volume that holds images and pods")
-			}
-			rooted = true
-		}
-		if ebs := mapping.Get("ebs"); ebs.IsSet() && ebs.Get("snapshotID").IsUnset() {
-			check.Missing(ebs, "volumeSize", "add volumeSize or snapshotID")
-		}
-	}
 }
 
 func (c *nodeClass) interfaces() nodegroup.List[nodegroup.Interface] {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/read/kube"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/suggest"
@@ -191,11 +192,11 @@ func (p pool) remedy(r requirement, others []term) nodegroup.Remedy {
 	case len(possible) == 0:
 		return nodegroup.Remedy{Help: fmt.Sprintf("remove one of them: %s no %s", subject, name)}
 	case len(possible) <= mostListed:
-		return nodegroup.Remedy{Help: fmt.Sprintf("%s %s %s", subject, name, kube.Series(possible, "or"))}
+		return nodegroup.Remedy{Help: fmt.Sprintf("%s %s %s", subject, name, phrase.Series(possible, "or"))}
 	case err == nil:
 		return nodegroup.Remedy{Help: fmt.Sprintf("%s %s from %s to %s", subject, name, possible[0], possible[len(possible)-1])}
 	}
-	return nodegroup.Remedy{Help: fmt.Sprintf("%s %s such as %s", subject, name, kube.Series(possible[:3], "or"))}
+	return nodegroup.Remedy{Help: fmt.Sprintf("%s %s such as %s", subject, name, phrase.Series(possible[:3], "or"))}
 }
 
 // respelled finds the value that was meant. The fix replaces no node: the pool had none.

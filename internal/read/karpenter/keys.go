@@ -13,21 +13,25 @@ import (
 
 // meaning returns the well-known key that a written one stands for in this pool, or else the key itself.
 func (p pool) meaning(written string) (key string, isWellKnown bool) {
-	key = canonical(written)
-	name, isAutoKey := strings.CutPrefix(key, autoModeGroup+"/")
-	switch {
-	case p.provider != ec2 && strings.HasPrefix(key, awsPrefix):
+	if p.provider != ec2 && strings.HasPrefix(written, awsPrefix) {
 		return written, false
-	case p.provider == autoMode && isAutoKey:
-		key = awsPrefix + name
 	}
+	key = p.inOwnDomain(canonical(written))
 	if _, ok := wellKnown()[key]; !ok {
 		return written, false
 	}
 	return key, true
 }
 
-// spelling is the inverse of meaning.
+// inOwnDomain returns Karpenter's key for one of EKS Auto Mode's.
+func (p pool) inOwnDomain(key string) string {
+	if name, ok := strings.CutPrefix(key, autoModeGroup+"/"); ok && p.provider == autoMode {
+		return awsPrefix + name
+	}
+	return key
+}
+
+// spelling is the inverse of inOwnDomain.
 func (p pool) spelling(key string) string {
 	if name, ok := strings.CutPrefix(key, awsPrefix); ok && p.provider == autoMode {
 		return autoModeGroup + "/" + name
@@ -92,7 +96,7 @@ func (p pool) checkLookAlike(r requirement, all []requirement) (reported bool) {
 	if r.wellKnown || p.provider == otherCloud {
 		return false
 	}
-	meant, ok := resembled(r.written)
+	meant, ok := resembled(p.inOwnDomain(r.written))
 	// Beside the real key it is a label on purpose.
 	if !ok || slices.ContainsFunc(all, func(other requirement) bool { return other.wellKnown && other.key == meant }) {
 		return false
@@ -103,10 +107,12 @@ func (p pool) checkLookAlike(r requirement, all []requirement) (reported bool) {
 		Remedy:  nodegroup.Remedy{Help: "write " + p.spelling(meant)},
 	}
 	domain, _ := splitKey(r.written)
-	_, isSlip := suggest.Nearest(r.written, []string{meant})
+	_, isSlip := suggest.Nearest(r.written, []string{meant, p.spelling(meant)})
 	switch {
 	case p.provider == autoMode && domain == autoModeGroup:
-		return false // AWS publishes no full list of these
+		if !isSlip {
+			return false // AWS publishes no full list of these
+		}
 	case p.provider == autoMode && domain == awsGroup:
 		problem.Severity = nodegroup.Warning
 		problem.Message = fmt.Sprintf("EKS Auto Mode has keys of its own, so %s is unlikely to narrow the choice", r.written)

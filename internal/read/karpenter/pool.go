@@ -88,6 +88,8 @@ func (r reading) readPool(object *kube.Object, class *nodeClass) *read.Group {
 	p.check = r.checker(p.Group, kindPool)
 	p.check.Missing(object.Manifest, "spec", "add spec")
 	p.check.Check(object.Spec(), schemaOf(object))
+	p.checkDisruption(object.Spec("disruption"), object.Version)
+	p.checkLimits(object.Spec())
 	// A limit caps what Karpenter adds. It is no bound that replicas must keep to.
 	if p.DesiredSize = object.Spec("replicas").Int(); p.DesiredSize.IsUnset() {
 		p.MaxSize = object.Spec("limits", "nodes").Int()

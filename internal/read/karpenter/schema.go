@@ -30,6 +30,7 @@ func schemaOf(object *kube.Object) kube.Schema {
 func poolSchema(isBeta bool) kube.Schema {
 	const inTemplate = "move it to spec.template.spec"
 	duration := kube.Pattern(`^((\d+[smh])+|Never)$`, `a duration in h, m or s, such as 720h, or Never`)
+	labelValue := kube.Pattern(`^(([A-Za-z0-9][-\w.]{0,61})?[A-Za-z0-9])?$`, "up to 63 letters, digits, -, _ and ., with a letter or digit at each end")
 	// The rule for taints judges their keys and effects.
 	taints := kube.ListOf(kube.Map(kube.Fields{"value": kube.String()}, "key effect timeAdded").Require("key"))
 	ref := kube.Fields{
@@ -45,9 +46,10 @@ func poolSchema(isBeta bool) kube.Schema {
 			"minValues": kube.Between(1, 50),
 		}).Require("key", "operator")),
 	}
+	nodes := kube.Pattern(`^((100|\d{1,2})%|\d+)$`, `a quoted number or percentage, such as "5" or "10%"`)
 	disruption := kube.Fields{
 		"consolidateAfter": duration,
-		"budgets":          kube.ListOf(kube.Map(kube.Fields{"nodes": kube.String()}, "schedule duration reasons")),
+		"budgets":          kube.ListOf(kube.Map(kube.Fields{"nodes": nodes}, "schedule duration reasons")),
 	}
 	nodeStrays := map[string]string{"labels": "move it to spec.template.metadata", "limits": "move it to spec", "disruption": "move it to spec"}
 	disruptionStrays := map[string]string{}
@@ -66,7 +68,7 @@ func poolSchema(isBeta bool) kube.Schema {
 	}
 	return kube.Map(kube.Fields{
 		"template": kube.Map(kube.Fields{
-			"metadata": kube.Map(kube.Fields{"labels": kube.MapOf(kube.String()), "annotations": kube.MapOf(kube.String())}),
+			"metadata": kube.Map(kube.Fields{"labels": kube.MapOf(labelValue), "annotations": kube.MapOf(kube.String())}),
 			"spec":     kube.Map(node).Require("nodeClassRef", "requirements").Strays(nodeStrays),
 		}).Require("spec").Strays(map[string]string{"requirements": inTemplate, "taints": inTemplate, "labels": nodeStrays["labels"]}),
 		"disruption": kube.Map(disruption).Strays(disruptionStrays).InPlace(),

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nodefit/nodefit/internal/read/kube"
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -61,7 +61,7 @@ var ebsRootTypes = []string{"gp3", "gp2", "io1", "io2", "standard"}
 func (g *group) checkOnAWS() {
 	g.ignored("guestAccelerators", "AWS", "choose a machineType that has GPUs")
 	g.ignored("gcpProvisioningModel", "AWS", "for spot instances set mixedInstancesPolicy.onDemandAboveBase to 0")
-	g.checkDiskType("AWS", func(name string) bool { return slices.Contains(ebsRootTypes, name) }, kube.Series(ebsRootTypes, "or"))
+	g.checkDiskType("AWS", func(name string) bool { return slices.Contains(ebsRootTypes, name) }, phrase.Series(ebsRootTypes, "or"))
 	g.checkOrder(g.policy.Get("onDemandBase").Int(), g.MaxSize)
 	g.checkWarmPool()
 

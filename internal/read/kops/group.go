@@ -1,6 +1,7 @@
 package kops
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
@@ -64,6 +65,7 @@ func (r *reading) newGroup(object *kube.Object) *group {
 
 func (g *group) read() *read.Group {
 	g.Cloud, g.KubernetesVersion = catalog.Cloud(g.provider), g.cluster.version
+	g.Release = cmp.Or(g.in.ToolVersions[tool], g.cluster.release.String())
 	if g.spec.Get("manager").Scalar() == "Karpenter" {
 		g.Kind = nodegroup.Pool
 	}

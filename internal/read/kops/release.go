@@ -2,7 +2,7 @@ package kops
 
 import (
 	"fmt"
-	"math"
+	"strconv"
 
 	"github.com/nodefit/nodefit/selector/image"
 )
@@ -18,8 +18,11 @@ const (
 	dockerRefused           release = 29
 	clusterDriverForced     release = 34
 
-	newest release = math.MaxInt32
+	// newest is the release that the tables describe.
+	newest release = 37
 )
+
+func (r release) String() string { return "1." + strconv.Itoa(int(r)) }
 
 // parseRelease reads "1.30", "1.30.2" or "v1.30.2". It returns 0 for "".
 func parseRelease(version string) (release, error) {
@@ -35,7 +38,7 @@ func newestFor(minor int) release {
 	const oldestListed = 10
 	last := [...]release{18, 19, 19, 20, 20, 21, 21, 22, 23, 24, 25, 26, 27, 28, 29, 31, 31, 33, 33, 35, 35} // 1.10 to 1.30
 	if minor <= 0 || minor >= oldestListed+len(last) {
-		return newest
+		return max(newest, release(minor))
 	}
 	return last[max(minor-oldestListed, 0)]
 }

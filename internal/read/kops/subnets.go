@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/read/kube"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/suggest"
@@ -103,7 +104,7 @@ func (g *group) reportMissingSubnet(name tree.Setting) {
 		Related: []nodegroup.Related{{At: known.list.Head(), Message: "the Cluster's subnets"}},
 	}
 	if len(known.names) > 0 && len(known.names) <= mostListed {
-		problem.Help += ", or write " + kube.Series(slices.Compact(slices.Clone(known.names)), "or")
+		problem.Help += ", or write " + phrase.Series(slices.Compact(slices.Clone(known.names)), "or")
 	} else if near, ok := suggest.Nearest(name.Scalar(), known.names); ok {
 		problem.Help += ", or write " + near
 	}

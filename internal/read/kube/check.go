@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/suggest"
 	"github.com/nodefit/nodefit/internal/tree"
@@ -56,11 +57,21 @@ func (c Checker) Refuse(rule string, s tree.Setting, fault, help string) {
 	c.refuse(rule, s.Origin(), fault, nodegroup.Remedy{Help: help})
 }
 
-// Missing reports that a key is absent, if it surely is.
+// Missing reports that a key is absent, if it surely is. A misspelt key is one fault, not two.
 func (c Checker) Missing(parent tree.Setting, key, help string) {
-	if field := parent.Get(key); field.IsUnset() {
+	if field := parent.Get(key); field.IsUnset() && !Misspells(parent, key) {
 		c.Refuse(ruleid.MissingField, field, fmt.Sprintf("%s has no %s", describe(parent), key), help)
 	}
+}
+
+// Misspells reports whether a map has another key that is a slip for this one.
+func Misspells(parent tree.Setting, key string) bool {
+	for field := range parent.Entries() {
+		if _, near := suggest.Nearest(field.Name, []string{key}); near && field.Name != key && parent.Kind() == tree.Map {
+			return true
+		}
+	}
+	return false
 }
 
 func describe(s tree.Setting) string {
@@ -139,27 +150,24 @@ func (s Schema) expected() string {
 	if s.enum == nil {
 		return s.shape
 	}
-	return Series(s.enum, "or")
+	return phrase.Series(s.enum, "or")
 }
 
 func (c Checker) fields(s tree.Setting, schema Schema) {
-	misspelled := map[string]bool{}
 	for field := range s.Entries() {
 		if inner, ok := schema.fields[field.Name]; ok {
 			c.Check(field, inner)
 		} else if !field.Entry().KeyUnknown && !strings.HasPrefix(field.Name, "$") {
-			misspelled[c.unknownKey(s, field, schema)] = true
+			c.unknownKey(s, field, schema)
 		}
 	}
 	for _, key := range schema.required {
-		if !misspelled[key] {
-			c.Missing(s, key, "add "+key)
-		}
+		c.Missing(s, key, "add "+key)
 	}
 }
 
-// unknownKey reports a key that the schema lacks, and returns the key that it misspells, if any.
-func (c Checker) unknownKey(parent, field tree.Setting, schema Schema) (meant string) {
+// unknownKey reports a key that the schema lacks.
+func (c Checker) unknownKey(parent, field tree.Setting, schema Schema) {
 	origin := field.Origin()
 	origin.At, origin.Literal = field.Head(), nodegroup.Range{}
 	problem := nodegroup.Problem{
@@ -174,20 +182,19 @@ func (c Checker) unknownKey(parent, field tree.Setting, schema Schema) (meant st
 	case isNear && sameLetters(field.Name, near) && taken:
 		problem.Help = "remove it: " + near + " is set already"
 	case isNear && !taken:
-		meant, problem.Help = near, "write "+near
+		problem.Help = "write " + near
 		if sameLetters(field.Name, near) {
 			c.inPlace = c.inPlace || schema.fields[near].inPlace
 			problem.Fix = c.respell(field.Entry().KeyAt, field.Name, near)
 		}
 	case schema.partial:
-		return ""
+		return
 	default:
 		problem.Severity = nodegroup.Note
 		problem.Message = fmt.Sprintf("%s is not a field of %s that nodefit knows; unless it is new, %s", field.Name, describe(parent), c.Dropped)
 		problem.Help = "check its spelling and its place"
 	}
 	c.Report(problem)
-	return meant
 }
 
 func (c Checker) respell(at nodegroup.Range, wrong, right string) *nodegroup.Fix {
