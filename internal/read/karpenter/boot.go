@@ -21,6 +21,9 @@ func (c *nodeClass) describeBoot() {
 		return
 	case f.isCustom():
 		g.Boot.Bootstrapper = userdata.ByUser
+		if data.IsUnset() {
+			g.Boot.Origin.At = c.family.At
+		}
 		help := "set amiFamily to the image's OS, so that Karpenter writes the user data, or join the node in userData"
 		g.Advise(ruleid.CustomAMINoBootstrap, nodegroup.Remedy{Help: help})
 	}

@@ -115,16 +115,23 @@ func canonical(key string) string {
 
 // splitName returns "im" and "4" for im4gn.large. As in Karpenter, u-12tb1 is of generation 1, and mac-m4 has neither.
 func splitName(name string) (category, generation string) {
-	const digits = "0123456789"
-	rest := strings.TrimLeft(name, "abcdefghijklmnopqrstuvwxyz")
-	category = name[:len(name)-len(rest)]
-	if _, afterMemory, ok := strings.Cut(rest, "tb"); ok && strings.HasPrefix(rest, "-") {
-		rest = afterMemory
+	category, rest := leading(name, 'a', 'z')
+	if strings.HasPrefix(rest, "-") {
+		_, rest, _ = strings.Cut(rest, "tb")
 	}
-	if generation = rest[:len(rest)-len(strings.TrimLeft(rest, digits))]; generation == "" || category == "" {
+	if generation, _ = leading(rest, '0', '9'); generation == "" || category == "" {
 		return "", ""
 	}
 	return category, generation
+}
+
+// leading cuts text after the bytes from low to high with which it starts.
+func leading(text string, low, high byte) (run, rest string) {
+	i := 0
+	for i < len(text) && text[i] >= low && text[i] <= high {
+		i++
+	}
+	return text[:i], text[i:]
 }
 
 func categoryOf(t *catalog.InstanceType) (string, bool) {

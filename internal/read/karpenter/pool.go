@@ -1,12 +1,10 @@
 package karpenter
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/kube"
-	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -117,19 +115,8 @@ func (p pool) readLabels() {
 }
 
 func (p pool) readTaints() {
-	seen := map[[2]string]bool{}
 	readTaint := func(s tree.Setting) nodegroup.Taint {
-		taint := nodegroup.Taint{Key: s.Get("key").Str(), Value: s.Get("value").Str(), Effect: s.Get("effect").Str(), Via: nodegroup.ViaController}
-		key, effect := s.Get("key").Scalar(), s.Get("effect").Scalar()
-		if key != "" && effect != "" && seen[[2]string{key, effect}] {
-			p.Report(nodegroup.Problem{
-				Rule: ruleid.InvalidTaint, Origin: s.Get("key").Origin(),
-				Message: fmt.Sprintf("the taint %s:%s is given twice, so Karpenter will not use the pool", key, effect),
-				Remedy:  nodegroup.Remedy{Help: "keep one of them, in taints or in startupTaints"},
-			})
-		}
-		seen[[2]string{key, effect}] = true
-		return taint
+		return nodegroup.Taint{Key: s.Get("key").Str(), Value: s.Get("value").Str(), Effect: s.Get("effect").Str(), Via: nodegroup.ViaController}
 	}
 	p.Taints = tree.Objects(p.template.Get("spec", "taints"), readTaint)
 	startup := tree.Objects(p.template.Get("spec", "startupTaints"), readTaint)

@@ -32,7 +32,7 @@ func poolSchema(isBeta bool) kube.Schema {
 	duration := kube.Pattern(`^((\d+[smh])+|Never)$`, `a duration in h, m or s, such as 720h, or Never`)
 	labelValue := kube.Pattern(`^(([A-Za-z0-9][-\w.]{0,61})?[A-Za-z0-9])?$`, "up to 63 letters, digits, -, _ and ., with a letter or digit at each end")
 	// The rule for taints judges their keys and effects.
-	taints := kube.ListOf(kube.Map(kube.Fields{"value": kube.String()}, "key effect timeAdded").Require("key"))
+	taints := kube.ListOf(kube.Map(kube.Fields{"value": kube.String()}, "key effect timeAdded"))
 	ref := kube.Fields{
 		"name": kube.String(), "kind": kube.String(), "apiVersion": kube.String(),
 		"group": kube.Pattern(`^[^/]+$`, "the API group without a version, such as "+awsGroup),

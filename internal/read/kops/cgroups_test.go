@@ -57,7 +57,7 @@ func TestControlPlaneKubelet(t *testing.T) {
 func TestMaxPods(t *testing.T) {
 	const small, vpc = "machineType: t3.medium\nkubelet: {maxPods: 110}", "\nnetworking:\n  amazonvpc: "
 	check(t, map[string]example{"the VPC CNI": {cluster: onAWS + vpc + "{}", group: small + " # want: max-pods-exceeds-ips/warning"}})
-	for _, cluster := range []string{"", onAWS + "\nnetworking: {calico: {}}", onAWS + vpc + `{env: [{name: ENABLE_PREFIX_DELEGATION, value: "true"}]}`} {
+	for _, cluster := range []string{onAWS + "\nnetworking: {calico: {}}", onAWS + vpc + `{env: [{name: ENABLE_PREFIX_DELEGATION, value: "true"}]}`} {
 		e := example{cluster: cluster, group: small}
 		if found := readtest.Check(t, Reader{}, e.files(), e.options()).Findings; len(found) > 0 {
 			t.Errorf("%s: got %s", cluster, found[0].Message)

@@ -103,9 +103,12 @@ func (c *cluster) part() *read.Group {
 	c.checkDocker(part)
 	c.checkForcedDriver(part)
 	checkNVIDIA(check, c.spec, c.provider())
-	if len(c.groups) == 0 || slices.ContainsFunc(c.groups, (*group).inheritsDrivers) {
-		c.describeNode(part, tree.Setting{}, false)
-		part.Node.MaxPods = nodegroup.Value[int]{}
+	// A driver that the Cluster sets is its fault, unless each of its groups sets its own.
+	var plain read.Group
+	c.describeNode(&plain, tree.Setting{}, false)
+	setsDriver := plain.Node.KubeletCgroupDriver.IsSet() || plain.Node.RuntimeCgroupDriver.IsSet()
+	if setsDriver && (len(c.groups) == 0 || slices.ContainsFunc(c.groups, (*group).inheritsDrivers)) {
+		part.Node, part.Remedies = plain.Node, plain.Remedies
 	}
 	return part
 }

@@ -1,0 +1,141 @@
+package kube
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/readtest"
+)
+
+var testFormat = Format{APIGroups: []string{"example.com"}, Kinds: []string{"Pool", "Class"}, KindFolders: []string{"pools", "classes"}}
+
+const (
+	pool     = "apiVersion: example.com/v1\nkind: Pool\nmetadata: {name: apps}\nspec: {class: default}\n"
+	class    = "apiVersion: example.com/v1\nkind: Class\nmetadata: {name: default}\nspec: {}\n"
+	template = "{{- if .Values.on }}\n" + class + "{{- end }}\n"
+)
+
+// opener is a reader that keeps its library.
+type opener struct{ library *Library }
+
+func (*opener) Claims(file read.Candidate) bool { return testFormat.Claims(file) }
+
+func (o *opener) Read(in *read.Input, files []read.Candidate) (result read.Result) {
+	o.library, result = Open(in, testFormat, files)
+	return result
+}
+
+func open(files readtest.Files, named ...string) (*Library, read.Result) {
+	var o opener
+	result := readtest.Read(&o, files, read.Options{}, named...)
+	return o.library, result
+}
+
+func (l *Library) classOf(pool *Object) Match {
+	return l.Find(pool.File.Abs, "Class", Identity(pool.Spec("class")))
+}
+
+func TestFind(t *testing.T) {
+	const ambiguous = "ambiguous"
+	for name, test := range map[string]struct {
+		files readtest.Files
+		named []string
+		want  string
+	}{
+		"the file":           {files: readtest.Files{"a.yaml": pool + "---\n" + class, "b.yaml": class}, want: "a.yaml"},
+		"the folder":         {files: readtest.Files{"a/p.yaml": pool, "a/c.yaml": class, "b/c.yaml": class}, want: "a/c.yaml"},
+		"folders by kind":    {files: readtest.Files{"a/pools/p.yaml": pool, "a/classes/c.yaml": class, "b/c.yaml": class}, want: "a/classes/c.yaml"},
+		"anywhere":           {files: readtest.Files{"a/p.yaml": pool, "b/c.yaml": class}, want: "b/c.yaml"},
+		"two in the folder":  {files: readtest.Files{"p.yaml": pool, "c.yaml": class, "d.yaml": class}, want: ambiguous},
+		"two elsewhere":      {files: readtest.Files{"a/p.yaml": pool, "b/c.yaml": class, "c/c.yaml": class}, want: ambiguous},
+		"a template is near": {files: readtest.Files{"a/p.yaml": pool, "a/c.yaml": template, "b/c.yaml": class}},
+		"a hook's one file":  {files: readtest.Files{"p.yaml": pool, "c.yaml": class}, named: []string{"p.yaml"}, want: "c.yaml"},
+		"not checked":        {files: readtest.Files{"a/p.yaml": pool, "b/c.yaml": class}, named: []string{"a/p.yaml"}},
+		"not a patch": {
+			files: readtest.Files{"p.yaml": pool, "c.yaml": class, "d.yaml": class, "kustomization.yaml": "patches: [{path: d.yaml}]"}, want: "c.yaml",
+		},
+		"a List": {
+			files: readtest.Files{"a.json": `{"kind": "List", "items": [
+				{"apiVersion": "example.com/v1", "kind": "Pool", "spec": {"class": "${NAME}"}},
+				{"apiVersion": "example.com/v1", "kind": "Class", "metadata": {"name": "${NAME}"}}]}`}, want: "a.json",
+		},
+	} {
+		library, _ := open(test.files, test.named...)
+		got, match := "", library.classOf(library.Users("Pool", library.classOf)[0])
+		if match.Ambiguous {
+			got = ambiguous
+		} else if match.Object != nil {
+			got = match.Object.File.Path
+		}
+		if got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestANamedObjectBringsOnlyItsUsers(t *testing.T) {
+	library, result := open(readtest.Files{
+		"class.yaml": class, "pools/user.yaml": pool, "far/user.yaml": pool,
+		"other.yaml": pool + "spec: {class: other}", "broken.yaml": pool + "[",
+	}, "class.yaml")
+	users := library.Users("Pool", library.classOf)
+	if len(users) != 1 || users[0].File.Path != "pools/user.yaml" || len(result.Failures) > 0 {
+		t.Errorf("got %d users and the failures %v", len(users), result.Failures)
+	}
+}
+
+func TestKustomize(t *testing.T) {
+	const listed, whole, completed, patch = "resources: [pool.yaml]\n", "whole", "completed", "patch"
+	for name, test := range map[string]struct {
+		files readtest.Files
+		want  string
+	}{
+		"only listed":       {readtest.Files{"a/kustomization.yaml": listed}, whole},
+		"a patch":           {readtest.Files{"a/kustomization.yaml": "patchesStrategicMerge: [./pool.yaml]"}, patch},
+		"a patch below":     {readtest.Files{"kustomization.yml": "patches: [{path: a/pool.yaml}]"}, patch},
+		"a directive":       {readtest.Files{"a/pool.yaml": pool + "$patch: delete"}, patch},
+		"patched here":      {readtest.Files{"a/kustomization.yaml": listed + "patches: [{patch: x}]"}, completed},
+		"patched elsewhere": {readtest.Files{"a/kustomization.yaml": listed, "b/kustomization.yaml": "patches:\n- target:\n    kind: Pool"}, completed},
+	} {
+		if test.files["a/pool.yaml"] == "" {
+			test.files["a/pool.yaml"] = pool
+		}
+		library, _ := open(test.files)
+		got, object := whole, library.Checked[0]
+		if object.Patch {
+			got = patch
+		} else if !object.Spec("limits").IsUnset() {
+			got = completed
+		}
+		if got != test.want {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
+func TestTemplatesAreSkipped(t *testing.T) {
+	for _, text := range []string{
+		template,
+		class + "spec:\n  tags:\n    {{- toYaml .Values.tags | nindent 4 }}\n",
+		class + "spec:\n  role: {{ .Values.role }}\n",
+		class + "spec:\n{% for a in b %}\n  a: b\n{% endfor %}\n",
+		class + "spec:\n  subnets:\n%{ for id in ids ~}\n  - ${id}\n%{ endfor ~}\n",
+	} {
+		library, result := open(readtest.Files{"a.yaml": text})
+		if len(library.Checked)+len(result.Failures) > 0 || len(result.Skipped) != 1 {
+			t.Errorf("%s: got %d objects and %+v", text, len(library.Checked), result)
+		}
+	}
+}
+
+func TestQuantity(t *testing.T) {
+	for text, want := range map[string]float64{"4": 4, "500m": 0.5, "1.5Ki": 1536, "2G": 2e9, "1e3": 1000} {
+		if got, ok := Quantity(text); !ok || got != want {
+			t.Errorf("Quantity(%q) = %g, %t", text, got, ok)
+		}
+	}
+	if bad := []string{"", "Gi", "16GB", "1K", "-1", "NaN"}; slices.ContainsFunc(bad, func(text string) bool { _, ok := Quantity(text); return ok }) {
+		t.Errorf("one of %q passed", bad)
+	}
+}
