@@ -175,27 +175,24 @@ func overriddenDriver(override tree.Setting) nodegroup.Value[string] {
 	return nodegroup.Unknown[string](origin.Because("configOverride does not give all runtimes one SystemdCgroup"))
 }
 
-func (c *cluster) checkDocker(part *read.Group) {
-	runtime, block := c.spec.Get("containerRuntime"), c.spec.Get(docker)
+// checkDockerBlock covers a docker block without containerRuntime: docker, which a rule judges.
+func (c *cluster) checkDockerBlock(part *read.Group) {
+	runtime, block := c.spec.Get("containerRuntime").Scalar(), c.spec.Get(docker)
+	if c.minor < firstWithoutDocker || !block.IsSet() || runtime == docker || c.object.Version == alpha3 {
+		return
+	}
 	problem := nodegroup.Problem{
-		Rule:    ruleid.DockerRuntimeRemoved,
-		Related: []nodegroup.Related{{At: c.version.At, Message: "the Kubernetes version is set here"}},
+		Rule: ruleid.DockerRuntimeRemoved, Origin: nodegroup.Origin{Name: docker, At: block.Head()},
+		Message: "kOps 1.29 and later refuse a cluster that has a docker block",
+		Remedy:  nodegroup.Remedy{Help: "remove the block"},
 	}
 	switch {
-	case c.minor < firstWithoutDocker || c.object.Version == alpha3:
-		return
 	case nodegroup.Is(c.runtime(), docker):
-		problem.Origin = c.runtime().Origin
-		problem.Message = fmt.Sprintf("Kubernetes 1.%d cannot run on Docker, so kOps will refuse the cluster", c.minor)
-		problem.Help = "set containerRuntime to containerd, and remove any docker block"
-	case block.IsSet() && c.release >= dockerRefused:
-		problem.Origin = nodegroup.Origin{Name: docker, At: block.Head()}
-		problem.Message, problem.Help = "kOps 1.29 and later refuse a cluster that has a docker block", "remove the block"
-		if runtime.Scalar() == containerd && c.given == 0 && c.minor < int(dockerRefused) {
-			problem.Severity, problem.Help = nodegroup.Warning, "remove the block, or name an earlier release with --tool-version kops=VERSION"
-		}
-	default:
+		problem.Message = fmt.Sprintf("the docker block makes Docker the runtime, which Kubernetes 1.%d cannot use, so kOps will refuse the cluster", c.minor)
+	case c.release < dockerRefused:
 		return
+	case runtime == containerd && c.given == 0 && release(c.minor) < dockerRefused:
+		problem.Severity, problem.Help = nodegroup.Warning, "remove the block, or name an earlier release with --tool-version kops=VERSION"
 	}
 	part.Report(problem)
 }

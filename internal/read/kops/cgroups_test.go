@@ -36,12 +36,24 @@ func TestCgroupDrivers(t *testing.T) {
 func TestDocker(t *testing.T) {
 	const removed = " # want: docker-runtime-removed"
 	check(t, map[string]example{
-		"on 1.23":             {cluster: onAWS + "\ncontainerRuntime: docker", kubernetes: "1.23.17"},
-		"on 1.24":             {cluster: onAWS + "\ncontainerRuntime: docker" + removed, kubernetes: "1.24.0"},
-		"a block":             {cluster: onAWS + "\ndocker: {logDriver: json-file}" + removed + "/error"},
-		"a block, idle":       {cluster: onAWS + "\ncontainerRuntime: containerd\ndocker: {skipInstall: true}" + removed + "/warning", kubernetes: "1.25.1"},
-		"a block, early kOps": {cluster: onAWS + "\ncontainerRuntime: containerd\ndocker: {skipInstall: true}", kubernetes: "1.25.1", pinned: "1.25.0"},
+		"on 1.23":                 {cluster: onAWS + "\ncontainerRuntime: docker", kubernetes: "1.23.17"},
+		"on 1.24":                 {cluster: onAWS + "\ncontainerRuntime: docker" + removed, kubernetes: "1.24.0"},
+		"a block":                 {cluster: onAWS + "\ndocker: {logDriver: json-file}" + removed + "/error"},
+		"a block that selects it": {cluster: onAWS + "\ndocker: {}" + removed + "/error", kubernetes: "1.25.1", pinned: "1.25.0"},
+		"a block, idle":           {cluster: onAWS + "\ncontainerRuntime: containerd\ndocker: {skipInstall: true}" + removed + "/warning", kubernetes: "1.25.1"},
+		"a block, early kOps":     {cluster: onAWS + "\ncontainerRuntime: containerd\ndocker: {skipInstall: true}", kubernetes: "1.25.1", pinned: "1.25.0"},
 	})
+}
+
+func TestAFaultOfTheClusterIsReportedOnce(t *testing.T) {
+	for _, fault := range []string{"containerRuntime: docker # want: docker-runtime-removed", "kubelet: {cgroupDriver: cgroupfs} # want: cgroup-driver-mismatch"} {
+		e := example{cluster: onAWS + "\n" + fault, kubernetes: "1.28.0"}
+		files := e.files()
+		files["more.yaml"] = groupFile("more", "")
+		if found := readtest.Check(t, Reader{}, files, e.options()).Findings; len(found) != 1 {
+			t.Errorf("%s: got %d findings", fault, len(found))
+		}
+	}
 }
 
 func TestControlPlaneKubelet(t *testing.T) {

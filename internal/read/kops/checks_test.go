@@ -75,6 +75,7 @@ func TestOtherSettings(t *testing.T) {
 		"a spot warm pool":     {cluster: onAWS, group: "maxPrice: \"1\"\nwarmPool: {} # want: setting-refused"},
 		"a disabled warm pool": {cluster: onAWS, group: "maxPrice: \"1\"\nwarmPool: {maxSize: 0}"},
 		"a dedicated T2":       {group: "machineType: t2.large\ntenancy: dedicated # want: setting-refused"},
+		"empty strings":        {cluster: onAWS, group: "tenancy: ''\nimage: ''\nkubelet: {cgroupDriver: ''}"},
 		"a near miss":          {group: "machinType: m5.large # want: unknown-field/error"},
 		"eksctl's key":         {group: "instanceType: m5.large # want: unknown-field/error"},
 		"perhaps a new key":    {group: "capacityBlocks: true # want: unknown-field/note"},

@@ -17,9 +17,11 @@ import (
 // cluster is a Cluster, seen or not.
 type cluster struct {
 	// object is nil for a Cluster that the files do not hold. Every setting of its spec is then unknown.
-	object  *kube.Object
-	spec    tree.Setting
-	version nodegroup.Value[string]
+	object *kube.Object
+	spec   tree.Setting
+	// provider is "" if the files do not tell the cloud.
+	provider string
+	version  nodegroup.Value[string]
 	// minor is 30 for Kubernetes 1.30, and 0 if the version is not known.
 	minor int
 	// release is given, or else assumed.
@@ -29,7 +31,7 @@ type cluster struct {
 }
 
 func (r *reading) newCluster(object *kube.Object, spec tree.Setting) *cluster {
-	c := &cluster{object: object, spec: spec, given: r.given}
+	c := &cluster{object: object, spec: spec, provider: providerOf(spec), given: r.given}
 	c.version = r.in.VersionOr(spec.Get("kubernetesVersion").Str())
 	text, _ := c.version.Get()
 	// The version may be the URL of a build, which ends in it.
@@ -53,22 +55,6 @@ func (c *cluster) either(old []string, current ...string) tree.Setting {
 		return c.spec.Get(current...)
 	}
 	return c.spec.Get(old...)
-}
-
-// provider returns the name of the cloud, or "" if the files do not tell.
-func (c *cluster) provider() string {
-	written := c.spec.Get("cloudProvider")
-	name := written.Scalar()
-	for entry := range written.Entries() {
-		if !entry.Entry().KeyUnknown && written.Kind() == tree.Map {
-			name = entry.Name
-		}
-	}
-	// Anything else is a slip, or a placeholder of a kind that is not known.
-	if slices.Contains(providers, name) {
-		return name
-	}
-	return ""
 }
 
 func (c *cluster) podNetwork() nodegroup.Value[nodegroup.PodNetwork] {
@@ -95,14 +81,15 @@ func (c *cluster) podNetwork() nodegroup.Value[nodegroup.PodNetwork] {
 func (c *cluster) part() *read.Group {
 	part := &read.Group{}
 	identify(part, c.object)
-	part.Cloud, part.KubernetesVersion = catalog.Cloud(c.provider()), c.version
+	part.Cloud, part.KubernetesVersion = catalog.Cloud(c.provider), c.version
 	part.InstanceTypes = nodegroup.Maybe[[]nodegroup.Value[string]](nodegroup.Origin{})
 
 	check := checker(part, "cluster")
 	check.Check(c.spec, clusterSchema(c.object.Version))
-	c.checkDocker(part)
+	c.checkDockerBlock(part)
 	c.checkForcedDriver(part)
-	checkNVIDIA(check, c.spec, c.provider())
+	checkNVIDIA(check, c.spec, c.provider)
+	part.Node.Runtime = c.runtime()
 	// A driver that the Cluster sets is its fault, unless each of its groups sets its own.
 	var plain read.Group
 	c.describeNode(&plain, tree.Setting{}, false)

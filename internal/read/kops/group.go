@@ -49,7 +49,7 @@ func (r *reading) newGroup(object *kube.Object) *group {
 	} else {
 		g.cluster = r.unseenCluster(object, match.Ambiguous)
 	}
-	if g.provider = g.cluster.provider(); g.provider == "" {
+	if g.provider = g.cluster.provider; g.provider == "" {
 		g.provider = guessProvider(g.spec, r.in.Catalog)
 	}
 

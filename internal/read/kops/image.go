@@ -98,7 +98,7 @@ func (g *group) stockDrivers() image.Drivers {
 				return s.Kind() == tree.Unknown || s.IsSet() && withDrivers().MatchString(strings.ToLower(s.Node.At.Text()))
 			})
 	}
-	if g.provider != aws || !g.hasAccelerator() || mayInstall(g.spec) || mayInstall(g.cluster.spec) {
+	if g.provider != aws || mayInstall(g.spec) || mayInstall(g.cluster.spec) {
 		return image.DriversUnstated
 	}
 	return image.NoDrivers

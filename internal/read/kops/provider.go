@@ -35,24 +35,50 @@ var (
 	otherTypes = pattern(`^(?:(?P<azure>(?i:standard)_)|(?P<digitalocean>s-\d+vcpu)|(?P<hetzner>c[acp]?x\d\d$)|(?P<scaleway>(?:DEV1|GP1|PLAY2|PRO2)-)|(?P<linode>g6-(?:standard|dedicated|nanode)-))`)
 )
 
+// providerOf returns the cloud of a Cluster, or "" if the files do not tell.
+func providerOf(spec tree.Setting) string {
+	written := spec.Get("cloudProvider")
+	name := written.Scalar()
+	for entry := range written.Entries() {
+		if !entry.Entry().KeyUnknown && written.Kind() == tree.Map {
+			name = entry.Name
+		}
+	}
+	// Anything else is a slip, or a placeholder of a kind that is not known.
+	if slices.Contains(providers, name) {
+		return name
+	}
+	return ""
+}
+
 // guessProvider tells the cloud of a group whose Cluster is out of sight, or
-// returns "". The machine type comes last, since it may be the very fault.
+// returns "". A machine type of AWS or GCE counts last, since it may be the very fault.
 func guessProvider(spec tree.Setting, hardware *catalog.Catalog) string {
-	image := spec.Get("image").Scalar()
 	machineType, _, _ := strings.Cut(spec.Get("machineType").Scalar(), ",")
 	if match := otherTypes().FindStringSubmatch(machineType); match != nil {
 		return otherTypes().SubexpNames()[slices.Index(match[1:], match[0])+1]
 	}
-	_, notGCE := catalog.LookupGCE(machineType)
-	switch {
+	if provider := evidentProvider(spec); provider != "" {
+		return provider
+	}
+	switch _, notGCE := catalog.LookupGCE(machineType); {
+	case notGCE == nil:
+		return gce
+	case spec.Get("mixedInstancesPolicy").IsSet(), resemblesEC2(machineType, hardware):
+		return aws
+	}
+	return ""
+}
+
+// evidentProvider goes by a group's zones, subnets and image.
+func evidentProvider(spec tree.Setting) string {
+	switch image := spec.Get("image").Scalar(); {
 	case anyMatches(spec.Get("zones"), gceZone()):
 		return gce
 	case anyMatches(spec.Get("subnets"), awsZone()), anyMatches(spec.Get("zones"), awsZone()), awsImage().MatchString(image):
 		return aws
-	case gceImage().MatchString(image), notGCE == nil:
+	case gceImage().MatchString(image):
 		return gce
-	case spec.Get("mixedInstancesPolicy").IsSet(), resemblesEC2(machineType, hardware):
-		return aws
 	}
 	return ""
 }

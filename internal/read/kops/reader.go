@@ -47,7 +47,7 @@ func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
 	}
 	r.readGroups()
 	for _, c := range r.order {
-		if r.accepts(c.object, c.provider()) {
+		if r.accepts(c.object, c.provider) {
 			result.Parts, result.Files = append(result.Parts, c.part()), append(result.Files, c.object.File)
 		}
 	}
@@ -93,7 +93,14 @@ func clusterName(group *kube.Object) string {
 }
 
 func (r *reading) join(group *kube.Object) kube.Match {
-	return r.library.Find(group.File.Abs, kindCluster, clusterName(group))
+	match := r.library.Find(group.File.Abs, kindCluster, clusterName(group))
+	if match.Distance == kube.Elsewhere {
+		// A far Cluster on another cloud is a namesake, as among examples.
+		if evident := evidentProvider(group.Spec()); evident != "" && evident != providerOf(match.Object.Spec()) {
+			return kube.Match{}
+		}
+	}
+	return match
 }
 
 func (r *reading) clusterOf(object *kube.Object) *cluster {
@@ -122,7 +129,7 @@ func (r *reading) accepts(object *kube.Object, provider string) bool {
 }
 
 func checker(g *read.Group, what string) kube.Checker {
-	return kube.Checker{Refused: "kOps will refuse the " + what, Dropped: "kOps will silently drop it", Report: g.Report}
+	return kube.Checker{Refused: "kOps will refuse the " + what, Dropped: "kOps will silently drop it", OmitsEmpty: true, Report: g.Report}
 }
 
 // identify fills in what a group and a Cluster have alike.

@@ -23,6 +23,7 @@ func TestTheClusterGivesTheCloud(t *testing.T) {
 		"same file first":   {files: readtest.Files{"a.yaml": group + "---\n" + gceCluster, "b.yaml": awsCluster}, want: catalog.GCE},
 		"then the folder":   {files: readtest.Files{"a/ig/n.yaml": group, "a/c.yaml": gceCluster, "b/c.yaml": awsCluster}, want: catalog.GCE},
 		"then anywhere":     {files: readtest.Files{"a/n.yaml": group, "b/c.yaml": gceCluster}, want: catalog.GCE},
+		"a far namesake":    {files: readtest.Files{"a/n.yaml": groupFile("nodes", inZone), "b/c.yaml": awsCluster}, want: catalog.GCE},
 		"ambiguous":         {files: readtest.Files{"a/n.yaml": group, "b/c.yaml": gceCluster, "c/c.yaml": awsCluster}},
 		"only the group":    {files: readtest.Files{"ig/n.yaml": group, "c.yaml": gceCluster}, named: []string{"ig/n.yaml"}, want: catalog.GCE},
 		"only the Cluster":  {files: readtest.Files{"ig/n.yaml": group, "c.yaml": gceCluster}, named: []string{"c.yaml"}, want: catalog.GCE},

@@ -140,11 +140,6 @@ func (g *group) machines(names typeNames) []machine {
 	return found
 }
 
-func (g *group) hasAccelerator() bool {
-	named := g.machines(slices.Concat(splitTypes(g.spec.Get("machineType")), g.policyTypes()))
-	return slices.ContainsFunc(named, machine.Accelerated)
-}
-
 // checkArchitectures covers what the rules pass over: kOps compares the image
 // with every type that is named, even one that no node would get.
 func (g *group) checkArchitectures(launched, idle typeNames) {

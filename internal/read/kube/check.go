@@ -23,7 +23,9 @@ type Checker struct {
 	Dropped string
 	// Converts says that another tool may turn one type of scalar into another on the way.
 	Converts bool
-	Report   func(nodegroup.Problem)
+	// OmitsEmpty says that the tool takes an empty string for an absent one.
+	OmitsEmpty bool
+	Report     func(nodegroup.Problem)
 
 	inPlace bool
 }
@@ -132,7 +134,7 @@ func (c Checker) number(s tree.Setting, schema Schema) {
 
 func (c Checker) text(s tree.Setting, schema Schema) {
 	written := s.Scalar()
-	if schema.allows(written) {
+	if schema.allows(written) || written == "" && c.OmitsEmpty {
 		return
 	}
 	remedy := nodegroup.Remedy{Help: "write " + schema.expected()}
