@@ -1,13 +1,129 @@
-// Package terraform reads node groups.
+// Package terraform reads the node groups in Terraform and OpenTofu code and
+// plans, with no init and nothing executed.
+//
+// This package decides which roots to evaluate, in which environments, and reads
+// their resources. Beneath it, eval is the language, deployment joins the
+// objects of one root, modules knows the public modules, edit writes fixes, and
+// plan reads the output of terraform show -json.
 package terraform
 
-import "github.com/nodefit/nodefit/internal/read"
+import (
+	"path/filepath"
+	"strings"
 
-// Reader is the tool's [read.Reader].
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/terraform/edit"
+	"github.com/nodefit/nodefit/internal/read/terraform/eval"
+	"github.com/nodefit/nodefit/internal/read/terraform/plan"
+)
+
+// Reader is Terraform's [read.Reader].
 type Reader struct{}
 
 // Claims implements [read.Reader].
-func (Reader) Claims(read.Candidate) bool { return false }
+func (Reader) Claims(file read.Candidate) bool { return roleOf(file) != unrelated }
+
+// role is what a file can be to Terraform.
+type role uint8
+
+const (
+	unrelated role = iota
+	configuration
+	varFile
+	jsonPlan
+	binaryPlan
+	terragrunt
+	// data is a file that a function such as templatefile may read.
+	data
+)
+
+func roleOf(file read.Candidate) role {
+	name := strings.ToLower(filepath.Base(file.Path))
+	switch {
+	case eval.IsConfiguration(name):
+		return configuration
+	case eval.IsVarFile(name):
+		return varFile
+	case name == ".terraform.lock.hcl":
+		if file.Named {
+			return configuration
+		}
+	case file.Ext() == ".hcl":
+		if text := file.Text(); strings.Contains(text, "inputs") && containsAny(text, "node_groups", "-node-group", "worker_groups") {
+			return terragrunt
+		}
+	case (file.Ext() == ".json" || file.Named && file.MayBeManifest()) && plan.Sniff(file.Text()):
+		return jsonPlan
+	case file.Stdin:
+		if o := outlineOf(file.Text(), false); o.groups != none && o.isHCL {
+			return configuration
+		}
+	case file.Named && (strings.HasSuffix(name, "tfplan") || file.Ext() == ".plan") && file.Text() == "":
+		return binaryPlan
+	case file.Named && mayFeed(file):
+		return data
+	}
+	return unrelated
+}
+
+// reading is one run of the reader.
+type reading struct {
+	in       *read.Input
+	loader   *eval.Loader
+	outlines *outlines
+	fixes    edit.Ledger
+	// repositories are the folders of configuration under each top folder that had to be searched.
+	repositories map[string][]string
+}
+
+// nestedBlocks are the blocks of the resources that are read, for the JSON syntax.
+var nestedBlocks = []string{
+	"scaling_config", "launch_template", "taint", "remote_access", "update_config", "kubernetes_network_config",
+	"block_device_mappings", "ebs", "network_interfaces", "placement", "instance_market_options", "iam_instance_profile",
+	"capacity_reservation_specification", "capacity_reservation_target", "hibernation_options", "instance_requirements", "tag_specifications",
+	"mixed_instances_policy", "launch_template_specification", "override", "instances_distribution", "tag", "filter",
+}
 
 // Read implements [read.Reader].
-func (Reader) Read(*read.Input, []read.Candidate) read.Result { return read.Result{} }
+func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
+	r := &reading{in: in, loader: eval.NewLoader(in.Files, nestedBlocks...), repositories: map[string][]string{}}
+	r.outlines = &outlines{files: in.Files, loader: r.loader}
+
+	var result read.Result
+	var plans []string
+	asked := newRequest()
+	for _, file := range files {
+		file.Text = func() string {
+			text, _ := in.Files.Peek(file.Path)
+			return text
+		}
+		switch role := roleOf(file); role {
+		case jsonPlan:
+			plans = append(plans, file.Path)
+		case binaryPlan:
+			result.Skipped = append(result.Skipped, read.Skip{
+				Path: in.Files.Display(file.Path), Reason: "it is a binary plan; run 'terraform show -json FILE | nodefit lint -'",
+			})
+		case terragrunt:
+			result.Skipped = append(result.Skipped, read.Skip{
+				Path:   in.Files.Display(file.Path),
+				Reason: "it is for Terragrunt, which can run commands; run 'terragrunt plan -out=plan && terragrunt show -json plan | nodefit lint -'",
+			})
+		default:
+			asked.add(file, role)
+		}
+	}
+	result.Add(read.Each(in, plans, func(path string) read.Result { return plan.Read(in, path) }))
+	result.Add(r.readRoots(asked))
+	r.fixes.Settle(result.Groups)
+	return result
+}
+
+func containsAny(text string, words ...string) bool {
+	for _, word := range words {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}

@@ -3,6 +3,7 @@ package eval
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/tree"
@@ -40,36 +41,39 @@ func (c call) base64decode() *value {
 // decode is yamldecode and jsondecode, as JSON is YAML too.
 func (c call) decode() *value {
 	v := c.args[0]
-	if !v.hasText() || holeStandsAlone(v.spans().String()) {
+	if !v.hasText() {
 		return c.unknown()
 	}
 	if c.name == "jsondecode" && v.isScalar() && !json.Valid([]byte(v.scalar)) {
 		return c.refused()
 	}
-	documents, err := yamlsrc.ParseText(v.spans(), yamlsrc.Literal)
+	documents, err := ParseYAML(v.spans(), v.why)
 	switch {
 	case err != nil, len(documents) > 1:
 		return c.unknown()
 	case len(documents) == 0:
 		return null(c.at)
 	}
-	Explain(documents[0], v.why)
 	return c.lift(documents[0])
 }
 
-// holeStandsAlone reports whether an unknown fills a line, and so may hold any keys.
-func holeStandsAlone(text string) bool {
-	for line := range strings.Lines(text) {
+// ParseYAML reads the documents in a text. Its holes become unknown values, for the reason given.
+func ParseYAML(text tree.Text, why string) ([]*tree.Node, error) {
+	for line := range strings.Lines(text.String()) {
+		// An unknown that fills a line may hold any keys.
 		if strings.TrimSpace(line) == tree.Hole {
-			return true
+			return nil, errors.New(why)
 		}
 	}
-	return false
+	documents, err := yamlsrc.ParseText(text, yamlsrc.Literal)
+	for _, document := range documents {
+		explain(document, why)
+	}
+	return documents, err
 }
 
-// Explain gives the holes in a document, just parsed from a partly unknown
-// string, that string's reason, and their own source as their Ref.
-func Explain(document *tree.Node, why string) {
+// explain gives the holes in a document their reason, and their own source as their Ref.
+func explain(document *tree.Node, why string) {
 	if why == "" {
 		return
 	}
@@ -77,7 +81,7 @@ func Explain(document *tree.Node, why string) {
 		document.Why, document.Ref = why, shorten(strings.Trim(document.At.Text(), `"'${} `))
 	}
 	for _, e := range document.Entries {
-		Explain(e.Value, why)
+		explain(e.Value, why)
 	}
 }
 

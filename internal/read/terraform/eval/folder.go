@@ -3,8 +3,10 @@ package eval
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -26,6 +28,9 @@ type Folder struct {
 	locals    hclsyntax.Attributes
 	// localsAt are the locals blocks.
 	localsAt []nodegroup.Range
+
+	selectedOnce sync.Once
+	selected     map[string]bool
 }
 
 // Kind is the keyword of a top-level block.
@@ -72,6 +77,17 @@ func (b *Block) Constant(name string) string {
 	return ""
 }
 
+// RepeatsAs reports whether two blocks have the same count and for_each, word for word.
+func (b *Block) RepeatsAs(other *Block) bool {
+	spelled := func(b *Block, name string) string {
+		if expr := b.expression(name); expr != nil {
+			return b.source(expr)
+		}
+		return ""
+	}
+	return spelled(b, "count") == spelled(other, "count") && spelled(b, "for_each") == spelled(other, "for_each")
+}
+
 // ProviderAddress returns the provider that a resource names, or that a call
 // passes on under a name, as in "aws.east". It is the name itself if none is given.
 func (b *Block) ProviderAddress(name string) string {
@@ -100,6 +116,21 @@ func (f *Folder) Lookup(address string) *Block { return f.byAddress[address] }
 func (f *Folder) InLocals(at nodegroup.Range) bool {
 	return slices.ContainsFunc(f.localsAt, func(block nodegroup.Range) bool { return block.Contains(at) })
 }
+
+// Selects reports whether the folder's code may read a key of some map, as x.key or by a quoted name.
+func (f *Folder) Selects(key string) bool {
+	f.selectedOnce.Do(func() {
+		f.selected = map[string]bool{}
+		for _, file := range f.Files {
+			for _, match := range selection().FindAllStringSubmatch(file.Text, -1) {
+				f.selected[match[1]+match[2]] = true
+			}
+		}
+	})
+	return f.selected[key]
+}
+
+var selection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.([\w-]+)|[\[,] *"([\w-]+)"`) })
 
 // Callee returns the folder that a call with a local source runs.
 func (f *Folder) Callee(call *Block) (dir string, local bool) {

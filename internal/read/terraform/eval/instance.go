@@ -10,7 +10,8 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
-const afterApply = " is only known once Terraform has run; lint a plan from 'terraform show -json'"
+// AfterApply follows an address, to say why it is unknown.
+const AfterApply = " is only known once Terraform has run; lint a plan from 'terraform show -json'"
 
 // Instance is a resource, data source, provider or module call under one key
 // of its count or for_each. Where those are not known, one instance stands for
@@ -24,6 +25,8 @@ type Instance struct {
 	Key string
 	// Hidden is the unknown count or for_each, if the instance stands for any number.
 	Hidden *tree.Node
+	// Doubtful says that the instance, or a call that leads to it, may not exist.
+	Doubtful bool
 
 	scope  scope
 	values memo
@@ -41,6 +44,7 @@ func (m *Module) expand(block *Block) *value {
 	s := m.scope()
 	add := func(inner scope, key *value, from entry) entry {
 		instance := &Instance{Block: block, Module: m, Address: m.prefix + block.Address, scope: inner, values: memo{}}
+		instance.Doubtful = from.unsure() || m.Call != nil && m.Call.Doubtful
 		switch {
 		case key == nil:
 		case from.presence == many:
@@ -51,7 +55,7 @@ func (m *Module) expand(block *Block) *value {
 			instance.Address, instance.Key = instance.Address+"["+key.id()+"]", key.scalar
 		}
 		m.instances[block] = append(m.instances[block], instance)
-		whole := &value{kind: tree.Unknown, surelySome: true, at: block.Head, ref: instance.Address, why: instance.Address + afterApply, instance: instance}
+		whole := &value{kind: tree.Unknown, surelySome: true, at: block.Head, ref: instance.Address, why: instance.Address + AfterApply, instance: instance}
 		return item(whole).given(from.presence, from.doubt)
 	}
 	var entries []entry
@@ -130,7 +134,7 @@ func (i *Instance) attribute(name string, at nodegroup.Range) *value {
 		}
 		ref := i.Address + "." + name
 		r.targets[ref] = Target{i, name}
-		return &value{kind: tree.Unknown, surelySome: name == "id", at: i.Block.Head, ref: ref, why: ref + afterApply}
+		return &value{kind: tree.Unknown, surelySome: name == "id", at: i.Block.Head, ref: ref, why: ref + AfterApply}
 	})
 }
 
@@ -148,6 +152,9 @@ func (i *Instance) Child() *Module {
 func (i *Instance) Get(name string) tree.Setting {
 	return i.settings([]string{name}).Get(name)
 }
+
+// Pick evaluates the named arguments and nested blocks.
+func (i *Instance) Pick(names ...string) tree.Setting { return i.settings(names) }
 
 // Body evaluates the block, less its meta-arguments and those left out.
 func (i *Instance) Body(leaveOut ...string) tree.Setting {
@@ -174,17 +181,24 @@ func isMetaArgument(kind Kind, name string) bool {
 	return kind == Call && (name == "source" || name == "version")
 }
 
+// Member is an entry of a map or list.
+type Member struct {
+	tree.Entry
+	// Doubtful says that it may not be there.
+	Doubtful bool
+}
+
 // Members evaluates an argument as for_each would. Unlike the entries that Get
 // shows, these include those that may not be there. If there may be more,
 // hidden says why, and the member with the key "*" shows what they would have in common.
-func (i *Instance) Members(name string) (members []tree.Entry, hidden *tree.Node) {
+func (i *Instance) Members(name string) (members []Member, hidden *tree.Node) {
 	v := i.argument(name)
 	if v == nil {
 		return nil, nil
 	}
 	entries, _ := v.contents()
 	for position, e := range entries {
-		member := e.lower()
+		member := Member{e.lower(), e.unsure()}
 		switch {
 		case e.presence == many:
 			member.Key, hidden = "*", e.doubt.lower()

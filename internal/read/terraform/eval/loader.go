@@ -106,6 +106,9 @@ func (l *Loader) parse(path string, fromJSON jsonReading) (*nodegroup.File, *hcl
 	if err != nil {
 		return nil, nil, err
 	}
+	if raw, _ := l.files.Raw(path); source.Decode(raw) != string(raw) {
+		return nil, nil, source.Errorf(file.Range(0, 0), "the file is in UTF-16, which Terraform refuses; save it as UTF-8")
+	}
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		body, err := parseJSON(file, l.nestedBlocks, fromJSON)
 		return file, body, err

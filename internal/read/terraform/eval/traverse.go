@@ -59,7 +59,7 @@ func (r *run) attribute(v *value, name string, at nodegroup.Range) *value {
 		return e.value
 	}
 	if v.computed {
-		return &value{kind: tree.Unknown, at: at, ref: v.ref + "." + name, why: v.ref + "." + name + afterApply}
+		return &value{kind: tree.Unknown, at: at, ref: v.ref + "." + name, why: v.ref + "." + name + AfterApply}
 	}
 	if hidden, open := v.hidden(); open {
 		r.mayFail = true

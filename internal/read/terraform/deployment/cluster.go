@@ -1,0 +1,104 @@
+package deployment
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read/eksapi"
+	"github.com/nodefit/nodefit/internal/read/terraform/eval"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// Cluster is what a cluster passes on to its groups. The zero Cluster is one that is out of sight.
+type Cluster struct {
+	Version, Region nodegroup.Value[string]
+	PodNetwork      nodegroup.Value[nodegroup.PodNetwork]
+	// Defined says that the root holds the cluster.
+	Defined bool
+}
+
+// AddCluster records a cluster, given the settings of those names.
+func (d *Deployment) AddCluster(of *eval.Instance, name, version, ipFamily tree.Setting) *Cluster {
+	cluster := &Cluster{Version: d.Version(version), Region: Region(of), Defined: true}
+	d.clusterOf[of] = cluster
+	switch {
+	case ipFamily.Scalar() == "ipv6":
+		cluster.PodNetwork = nodegroup.Known(nodegroup.IPv6, ipFamily.Origin())
+	case ipFamily.Kind() == tree.Unknown:
+		cluster.PodNetwork = nodegroup.Maybe[nodegroup.PodNetwork](ipFamily.Origin())
+	}
+	if key := identity(name); d.clusters[key] == nil {
+		d.clusters[key] = cluster
+	} else {
+		// Namesakes are alternatives, or in different regions: the name does not tell which is meant.
+		d.clusters[key] = &Cluster{Defined: true}
+	}
+	return cluster
+}
+
+// Cluster returns the cluster of a name.
+func (d *Deployment) Cluster(name tree.Setting) *Cluster {
+	if key := identity(name); key != "" && d.clusters[key] != nil {
+		return d.clusters[key]
+	}
+	return &Cluster{}
+}
+
+// ClusterOf returns the cluster that an instance makes, or else that of a name.
+func (d *Deployment) ClusterOf(of *eval.Instance, name tree.Setting) *Cluster {
+	if cluster := d.clusterOf[of]; cluster != nil {
+		return cluster
+	}
+	return d.Cluster(name)
+}
+
+// OnlyCluster returns the root's cluster, if it has just one.
+func (d *Deployment) OnlyCluster() *Cluster {
+	if len(d.clusterOf) != 1 {
+		return &Cluster{}
+	}
+	return slices.Collect(maps.Values(d.clusterOf))[0]
+}
+
+// AddCNI records the configuration of the cluster's VPC CNI add-on.
+func (d *Deployment) AddCNI(cluster *Cluster, configuration tree.Setting) {
+	network := eksapi.PodNetwork(configuration)
+	if !nodegroup.Is(network, nodegroup.SecondaryIPs) || !d.mayAlterCNI() {
+		cluster.PodNetwork = cluster.PodNetwork.Else(network)
+	}
+}
+
+// mayAlterCNI looks for a script or chart that changes the add-on after it is installed.
+func (d *Deployment) mayAlterCNI() bool {
+	return slices.ContainsFunc(d.Root.Folder.Files, func(file *nodegroup.File) bool {
+		return slices.ContainsFunc([]string{"ENABLE_PREFIX_DELEGATION=", "cilium", "calico"}, func(word string) bool {
+			return strings.Contains(file.Text, word)
+		})
+	})
+}
+
+// Version reads a Kubernetes version, and reports one that has lost its last digit for want of quotes.
+func (d *Deployment) Version(s tree.Setting) nodegroup.Value[string] {
+	if s.Flag().IsUnset() {
+		return nodegroup.Unset[string](s.Origin())
+	}
+	written := s.Node.At.Text()
+	if s.Scalar() == "" || written != s.Scalar()+"0" {
+		return s.Str()
+	}
+	problem := nodegroup.Problem{
+		Rule: ruleid.InvalidFieldValue, Origin: s.Origin(),
+		Message: fmt.Sprintf("%s without quotes is a number, which Terraform sends as %q, and EKS has no such version", written, s.Scalar()),
+		Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("write %q", written)},
+	}
+	if s.At.Contains(s.Node.At) {
+		problem.Fix = tree.Respell(s.Node.At, written, strconv.Quote(written))
+	}
+	d.Result.Problems = append(d.Result.Problems, problem)
+	return nodegroup.Known(written, s.Origin())
+}

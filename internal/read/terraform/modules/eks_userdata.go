@@ -1,0 +1,284 @@
+package modules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/userdata"
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/image"
+)
+
+// The inputs from which the module's modules/_user_data writes user data.
+const (
+	preScript  = "pre_bootstrap_user_data"
+	extraArgs  = "bootstrap_extra_args"
+	postScript = "post_bootstrap_user_data"
+	preParts   = "cloudinit_pre_nodeadm"
+	postParts  = "cloudinit_post_nodeadm"
+)
+
+// userData is the user data of a group whose launch template the module builds.
+type userData struct {
+	*eksGroup
+	// platform is the OS for which the module writes. That need not be the one that boots.
+	platform nodegroup.Value[image.OS]
+	// joins says that the module writes a bootstrap of its own.
+	joins nodegroup.Value[bool]
+}
+
+func (g *eksGroup) readUserData() {
+	u := userData{g, g.platform(), g.flag("enable_bootstrap_user_data", g.kind == selfManaged)}
+	template := g.get("user_data_template_path")
+	g.Boot.Origin, g.Boot.Steps = u.joins.Origin, nil
+	if g.kind == managed && isOff(u.joins) {
+		g.Advise(ruleid.CustomAMINoBootstrap, nodegroup.Remedy{Help: "set enable_bootstrap_user_data = true, with the ami_type that matches the image"})
+	}
+	os, known := u.platform.Get()
+	switch {
+	case g.call.isFuture(), u.joins.IsUnknown(), presence(template).IsUnknown() && !template.IsSet():
+		u.giveUp(u.joins.Origin)
+		return
+	case isOn(u.joins):
+		g.Boot.Bootstrapper = userdata.ByTool
+	}
+	if !g.ImageID.IsUnset() && g.OS.IsUnknown() && known && (os != image.AL2 || isOn(u.joins) || !u.platform.IsDefaulted()) {
+		g.OS = u.platform
+	}
+
+	switch {
+	case !known:
+		u.addUnknown()
+	case !isEmpty(template):
+		u.addTemplate(os, template)
+	case os == image.AL2023:
+		u.addAL2023()
+	case os == image.Bottlerocket:
+		u.addBottlerocket()
+	case os == image.Windows:
+		u.addWindows()
+	default:
+		u.addLinux()
+	}
+	if known && isEmpty(template) {
+		u.checkPlatform(os)
+	}
+}
+
+// platform follows ami_type from 20.9 on, and otherwise the input of that name.
+func (g *eksGroup) platform() nodegroup.Value[image.OS] {
+	written := nodegroup.Convert(g.str("platform"), func(name string) image.OS {
+		return map[string]image.OS{"linux": image.AL2, "al2023": image.AL2023, "bottlerocket": image.Bottlerocket, "windows": image.Windows}[name]
+	}).Or(image.AL2, "the module's default")
+	amiType := g.amiType()
+	byType := nodegroup.Convert(stockImage(amiType), func(img image.Image) image.OS { return img.OS })
+	if !g.since(20, 9) || byType.IsUnset() && !byType.IsDefaulted() || nodegroup.Is(amiType, "CUSTOM") && !g.since(21) {
+		if nodegroup.Is(written, "") {
+			return nodegroup.Unknown[image.OS](written.Because("the module has no such platform"))
+		}
+		return written
+	}
+	os, known := byType.Get()
+	if stated, ok := written.Get(); ok && known && written.IsSet() && stated != os && stated != image.AL2 {
+		g.drop("platform", fmt.Sprintf("and writes user data for %s, which ami_type stands for", os), fmt.Sprintf("set ami_type to one for %s", stated))
+	}
+	return byType
+}
+
+func (u userData) add(form userdata.Form, key string, after bool) {
+	if s := u.get(key); !isEmpty(s) {
+		u.Boot.Steps = append(u.Boot.Steps, userdata.Step{Form: form, After: after, Text: s.Text()})
+	}
+}
+
+func (u userData) addHidden(origin nodegroup.Origin, after bool) {
+	u.Boot.Steps = append(u.Boot.Steps, userdata.Step{Form: userdata.Wrapped, After: after, Text: nodegroup.Maybe[tree.Text](origin)})
+}
+
+func (u userData) giveUp(origin nodegroup.Origin) {
+	u.Boot.Bootstrapper = userdata.Undecided
+	u.addHidden(origin, false)
+}
+
+// addUnknown is for inputs that may be rendered in any way, or not at all.
+func (u userData) addUnknown() {
+	for _, key := range []string{preScript, extraArgs, postScript, preParts, postParts, "user_data_template_path"} {
+		if s := u.get(key); !isEmpty(s) {
+			u.addHidden(s.Origin().Because(u.platform.Why), false)
+		}
+	}
+}
+
+// dropAll reports inputs for which the user data of this platform has no place.
+func (u userData) dropAll(help string, keys ...string) {
+	os, _ := u.platform.Get()
+	when := fmt.Sprintf("from the user data that it writes for %s", os)
+	if u.platform.IsDefaulted() {
+		when += ", which is the default of " + u.platform.Name
+	}
+	for _, key := range keys {
+		u.drop(key, when, help)
+	}
+}
+
+// afterJoining adds an input that is rendered only with the module's own bootstrap.
+func (u userData) afterJoining(form userdata.Form, key, otherwise string) {
+	if isOn(u.joins) {
+		u.add(form, key, key == postScript)
+		return
+	}
+	u.drop(key, "unless enable_bootstrap_user_data is true", u.helpToJoin(otherwise))
+}
+
+func (u userData) helpToJoin(otherwise string) string {
+	if u.ImageID.IsSet() {
+		return "set enable_bootstrap_user_data = true"
+	}
+	return "set enable_bootstrap_user_data = true with an ami_id, or " + otherwise
+}
+
+func (u userData) helpToChoose(os image.OS) string {
+	if u.since(20, 9) {
+		return fmt.Sprintf("set ami_type to one for %s", os)
+	}
+	return fmt.Sprintf("set platform = %q", strings.ToLower(string(os)))
+}
+
+func (u userData) addLinux() {
+	u.add(userdata.Shell, preScript, false)
+	otherwise := "edit kubelet's configuration in " + preScript
+	if os, _ := u.OS.Get(); os == image.Bottlerocket {
+		u.dropAll(u.helpToChoose(os), extraArgs)
+	} else {
+		u.afterJoining(userdata.BootstrapArgs, extraArgs, otherwise)
+	}
+	u.afterJoining(userdata.Shell, postScript, "move the commands to "+preScript)
+	u.dropAll(u.helpToChoose(image.AL2023)+", or use "+preScript, preParts, postParts)
+	if isOn(u.joins) && u.kind == managed && u.ImageID.IsUnset() {
+		u.report(ruleid.UserDataFormat, u.joins.Origin,
+			"with enable_bootstrap_user_data the module writes a bare script, and on an image that EKS picks, EKS refuses user data that is not MIME",
+			"set ami_id too, or remove enable_bootstrap_user_data")
+	}
+}
+
+func (u userData) addAL2023() {
+	u.dropAll(`move the script to cloudinit_pre_nodeadm, as a part with content_type = "text/x-shellscript"`, preScript, postScript)
+	u.dropAll(`put the settings in a NodeConfig in cloudinit_pre_nodeadm, as a part with content_type = "application/node.eks.aws"`, extraArgs)
+	u.addParts(preParts, false)
+	if isOn(u.joins) {
+		u.addParts(postParts, true)
+	} else {
+		u.drop(postParts, "unless enable_bootstrap_user_data is true", u.helpToJoin("move the parts to "+preParts))
+	}
+}
+
+const nodeConfigType = "application/node.eks.aws"
+
+func (u userData) addParts(key string, after bool) {
+	parts := u.get(key)
+	for part := range parts.Entries() {
+		content, contentType := part.Get("content").Text(), part.Get("content_type")
+		media, _, _ := strings.Cut(contentType.Scalar(), ";")
+		step := userdata.Step{Form: userdata.Wrapped, After: after, Text: content}
+		switch text, _ := content.Get(); {
+		case media == nodeConfigType:
+			step.Form = userdata.NodeConfig
+		case contentType.Kind() != tree.Unknown && isNodeConfig(text.String()):
+			u.report(ruleid.UserDataFormat, contentType.Origin(),
+				"this part holds a NodeConfig, which nodeadm will not read under another content_type",
+				fmt.Sprintf("set content_type = %q", nodeConfigType))
+			step.Form = userdata.NodeConfig
+		case media == "text/x-shellscript":
+			step.Form = userdata.Shell
+		case media == "text/cloud-config":
+			step.Form = userdata.CloudConfig
+		}
+		u.Boot.Steps = append(u.Boot.Steps, step)
+	}
+	if parts.Kind() == tree.Unknown || parts.IsSet() && parts.Node.Open {
+		u.addHidden(parts.Origin(), after)
+	}
+}
+
+func isNodeConfig(text string) bool {
+	start := strings.TrimLeft(text, "- \n\"")
+	return strings.HasPrefix(start, "apiVersion") && strings.Contains(text, "node.eks.aws/") && strings.Contains(text, "NodeConfig")
+}
+
+func (u userData) addBottlerocket() {
+	u.dropAll("Bottlerocket runs no scripts: put its settings in "+extraArgs, preScript, postScript, preParts, postParts)
+	u.add(userdata.TOML, extraArgs, false)
+	if !isOn(u.joins) || len(u.Boot.Steps) == 0 {
+		return
+	}
+	// The module's own lines leave this table open, so the first keys of the input fall into it.
+	step := &u.Boot.Steps[0]
+	step.Text = nodegroup.Convert(step.Text, func(text tree.Text) tree.Text {
+		return tree.Concat(tree.Text{Spans: []tree.Span{{Value: "[settings.kubernetes]\n", At: step.Text.At.FirstLine()}}}, text)
+	})
+}
+
+func (u userData) addWindows() {
+	const otherwise = "remove it"
+	if !isOn(u.joins) && u.since(20) {
+		// Without its bootstrap the module adds no <powershell> tags.
+		u.add(userdata.Raw, preScript, false)
+	} else {
+		u.afterJoining(userdata.PowerShell, preScript, "upgrade the module to v20")
+	}
+	u.afterJoining(userdata.BootstrapArgs, extraArgs, otherwise)
+	u.afterJoining(userdata.PowerShell, postScript, otherwise)
+	u.dropAll("use "+preScript, preParts, postParts)
+}
+
+// addTemplate renders the user's template in place of the module's.
+func (u userData) addTemplate(os image.OS, path tree.Setting) {
+	variables := map[string]*tree.Node{}
+	for _, key := range []string{preScript, extraArgs, postScript} {
+		if variables[key] = u.get(key).Node; u.get(key).IsUnset() {
+			variables[key] = &tree.Node{Kind: tree.String}
+		}
+	}
+	variables["enable_bootstrap_user_data"] = &tree.Node{Kind: tree.Bool, Scalar: fmt.Sprint(isOn(u.joins))}
+	rendered := userdata.Step{Form: userdata.Raw, Text: tree.Named(path.Name, path.At, u.call.Module.Render(path, variables)).Text()}
+
+	u.Boot.Origin = path.Origin()
+	switch {
+	case u.kind == selfManaged || u.ImageID.IsSet():
+		u.Boot.Bootstrapper = userdata.ByUser
+	case u.ImageID.IsUnset():
+		u.Boot.Bootstrapper = userdata.ByEKS
+	default:
+		u.Boot.Bootstrapper = userdata.Undecided
+	}
+	switch {
+	case os == image.AL2023 && isOn(u.joins):
+		u.addParts(preParts, false)
+		rendered.Form = userdata.NodeConfig
+		u.Boot.Steps = append(u.Boot.Steps, rendered)
+		u.addParts(postParts, false)
+	case os == image.AL2023 && !isEmpty(u.get(preParts)):
+		u.addParts(preParts, false)
+	default:
+		u.Boot.Steps = append(u.Boot.Steps, rendered)
+	}
+}
+
+// checkPlatform reports a bootstrap that the module writes for another OS than the one that boots.
+func (u userData) checkPlatform(os image.OS) {
+	img, _ := u.Image.Get()
+	suits := img.OS == os || os == image.AL2 && (img.OS == image.Ubuntu || img.OS == image.OtherLinux)
+	if !isOn(u.joins) || img.OS == "" || suits || u.kind == managed && u.ImageID.IsUnset() {
+		return
+	}
+	help := u.helpToChoose(img.OS)
+	if u.ImageID.IsUnset() {
+		help = fmt.Sprintf("set ami_id to an image of %s", os)
+	}
+	u.report(ruleid.UserDataFormat, u.platform.Origin,
+		fmt.Sprintf("the module writes user data for %s and the image is %s, so the nodes will not join", os, img.OS), help)
+	u.Boot.Steps = nil
+	u.giveUp(u.platform.Because("the user data is for another OS"))
+}

@@ -1,0 +1,170 @@
+package terraform
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/nodefit/nodefit/internal/read/terraform/eval"
+	"github.com/nodefit/nodefit/internal/source"
+)
+
+// outline is what a scan of a folder's text tells, at a hundredth of the cost of
+// parsing it. It decides what is parsed at all.
+type outline struct {
+	groups evidence
+	// supports says that it may hold a cluster or launch template of groups elsewhere.
+	supports bool
+	// isRoot says that it has a backend, cloud or provider block, or files that only a root has.
+	isRoot       bool
+	hasBackend   bool
+	hasVariables bool
+	hasOutputs   bool
+	readsFiles   bool
+	isHCL        bool
+	exists       bool
+	// callees are the sources of its local modules: as written for one file, and as folders for a folder.
+	callees []string
+}
+
+// evidence is how sure it is that code defines node groups.
+type evidence uint8
+
+const (
+	none evidence = iota
+	// perhaps is worth parsing, but not enough to make a malformed file our concern.
+	perhaps
+	surely
+)
+
+func outlineOf(text string, isJSON bool) outline {
+	o := outline{exists: true}
+	for line := range codeLines(text) {
+		// In the JSON syntax everything may be on one line, with keywords in quotes.
+		starts := func(keyword string) bool {
+			if isJSON {
+				return strings.Contains(line, `"`+keyword+`"`)
+			}
+			rest, ok := strings.CutPrefix(line, keyword)
+			return ok && strings.IndexAny(strings.TrimLeft(rest, " \t"), `"{`) == 0
+		}
+		o.hasBackend = o.hasBackend || starts("backend") || !isJSON && starts("cloud") || strings.HasPrefix(line, "terraform") && strings.Contains(line, `backend "`)
+		o.isRoot = o.isRoot || o.hasBackend || !isJSON && starts("provider")
+		o.hasVariables = o.hasVariables || starts("variable") || strings.HasPrefix(line, "variable ")
+		o.hasOutputs = o.hasOutputs || starts("output") || strings.HasPrefix(line, "output ")
+		o.isHCL = o.isHCL || starts("resource") || starts("module")
+		o.callees = append(o.callees, localSources(line)...)
+		o.groups = max(o.groups, groupsIn(line))
+	}
+	if o.groups == perhaps && containsAny(text, "kubernetes.io/cluster/", "/etc/eks/", "karpenter.sh/") {
+		o.groups = surely
+	}
+	o.supports = containsAny(text, "aws_eks_", "aws_launch_", "eks/aws", "terraform-aws-eks")
+	o.readsFiles = containsAny(text, "file(", "filebase64(", "fileset(", "fileexists(", "local_file", "user_data_template_path")
+	return o
+}
+
+func groupsIn(line string) evidence {
+	switch {
+	case !containsAny(line, "group", "_manifest"):
+		return none
+	case containsAny(line, `"aws_eks_node_group"`, "resource aws_eks_node_group ", "managed_node_groups", "-node-group") &&
+		containsAny(line, "resource", `":`, "source", "managed_node_groups =", "managed_node_groups=", "managed_node_groups  "):
+		return surely
+	case containsAny(line, "aws_autoscaling_group", "node_groups", "worker_groups", "kubectl_manifest", "kubernetes_manifest"):
+		return perhaps
+	}
+	return none
+}
+
+// codeLines yields the trimmed lines of a file, less those that are only a comment.
+func codeLines(text string) func(func(string) bool) {
+	return func(yield func(string) bool) {
+		for text != "" {
+			text = strings.TrimLeft(text, " \t\n")
+			if strings.HasPrefix(text, "/*") {
+				if _, rest, closed := strings.Cut(text, "*/"); closed {
+					text = rest
+					continue
+				}
+			}
+			var line string
+			line, text, _ = strings.Cut(text, "\n")
+			if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//") && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// localSources finds each `source = "./path"` in a line of either syntax.
+func localSources(line string) (sources []string) {
+	for {
+		_, rest, found := strings.Cut(line, "source")
+		if !found {
+			return sources
+		}
+		line = strings.TrimLeft(rest, "\" \t=:")
+		if path, _, closed := strings.Cut(line, `"`); closed && strings.HasPrefix(path, ".") {
+			sources = append(sources, path)
+		}
+	}
+}
+
+// outlines scans each folder once. It is safe for concurrent use.
+type outlines struct {
+	files  *source.FS
+	loader *eval.Loader
+	byDir  sync.Map
+}
+
+func (all *outlines) of(dir string) outline {
+	once, ok := all.byDir.Load(dir)
+	if !ok {
+		once, _ = all.byDir.LoadOrStore(dir, sync.OnceValue(func() outline { return all.scan(dir) }))
+	}
+	return once.(func() outline)()
+}
+
+func (all *outlines) scan(dir string) (whole outline) {
+	for _, path := range all.loader.Paths(dir) {
+		text, _ := all.files.Peek(path)
+		o := outlineOf(text, strings.EqualFold(filepath.Ext(path), ".json"))
+		whole.exists, whole.groups = true, max(whole.groups, o.groups)
+		whole.supports = whole.supports || o.supports
+		whole.isRoot = whole.isRoot || o.isRoot
+		whole.hasBackend = whole.hasBackend || o.hasBackend
+		whole.hasVariables = whole.hasVariables || o.hasVariables
+		whole.hasOutputs = whole.hasOutputs || o.hasOutputs
+		whole.readsFiles = whole.readsFiles || o.readsFiles
+		for _, written := range o.callees {
+			if callee, local := eval.LocalSource(dir, written); local && callee != dir && !slices.Contains(whole.callees, callee) {
+				whole.callees = append(whole.callees, callee)
+			}
+		}
+	}
+	return whole
+}
+
+// tree lists a folder and the local modules that it calls, to any depth.
+func (all *outlines) tree(dir string) []string {
+	dirs := []string{dir}
+	for i := 0; i < len(dirs); i++ {
+		for _, callee := range all.of(dirs[i]).callees {
+			if !slices.Contains(dirs, callee) {
+				dirs = append(dirs, callee)
+			}
+		}
+	}
+	return dirs
+}
+
+// anywhere reports whether a folder, or a local module that it calls, passes a test.
+func (all *outlines) anywhere(dir string, test func(outline) bool) bool {
+	return slices.ContainsFunc(all.tree(dir), func(dir string) bool { return test(all.of(dir)) })
+}
+
+func mayHoldGroups(o outline) bool { return o.groups >= perhaps }
+func holdsGroups(o outline) bool   { return o.groups == surely }
+func readsFiles(o outline) bool    { return o.readsFiles }

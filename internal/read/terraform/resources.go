@@ -1,0 +1,112 @@
+package terraform
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/eksapi"
+	"github.com/nodefit/nodefit/internal/read/terraform/deployment"
+	"github.com/nodefit/nodefit/internal/read/terraform/eval"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/userdata"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+const clusterTagPrefix = "kubernetes.io/cluster/"
+
+func newGroup(d *deployment.Deployment, resource *eval.Instance, body tree.Setting, nameKey string) *read.Group {
+	name := cmp.Or(body.Get(nameKey).Scalar(), strings.TrimRight(body.Get(nameKey+"_prefix").Scalar(), "-_"))
+	g := d.NewGroup(resource, resource.Block.Type, name)
+	g.Definition[read.Self], g.Definition[read.Meta] = body, resource.Lifecycle()
+	if resource.Hidden != nil {
+		d.Unseen(resource.Block.Head, resource.Hidden.Why)
+	}
+	d.Result.Groups = append(d.Result.Groups, g)
+	return g
+}
+
+func readNodeGroup(d *deployment.Deployment, resource *eval.Instance) {
+	body := resource.Body()
+	g, spec := newGroup(d, resource, body, "node_group_name"), eksapi.Terraform.NodeGroup(body)
+	var template *deployment.Template
+	if spec.Template.IsSet() {
+		template = d.Template(deployment.LaunchTemplate, spec.TemplateID, spec.TemplateName)
+	}
+	if template != nil {
+		spec.Template = template.Contents
+	}
+	cluster := d.Cluster(spec.Cluster)
+	spec.Version, spec.ClusterVersion = d.Version(body.Get("version")), cluster.Version
+	g.Region, g.Zones = g.Region.Else(cluster.Region), d.Zones(spec.Subnets)
+	spec.Apply(d.In, g)
+	g.PodNetwork = cluster.PodNetwork
+	if !resource.Doubtful {
+		g.UniqueName = deployment.UniqueName(g, spec.Cluster, spec.Name)
+	}
+
+	size := body.Get("disk_size")
+	if template != nil {
+		d.Use(g, template, movable(size, resource, template.Instance))
+	}
+	d.Fixes.Want(ruleid.DiskSizeIgnored, g.Remedies[ruleid.DiskSizeIgnored].Fix, size.Entry().At)
+}
+
+// movable returns an argument of one resource if it would mean the same in another, and else nothing.
+func movable(argument tree.Setting, from, to *eval.Instance) tree.Setting {
+	if from.Module != to.Module || containsAny(argument.At.Text(), "each.", "count.") && (from.Key != to.Key || !from.Block.RepeatsAs(to.Block)) {
+		return tree.Setting{}
+	}
+	return argument
+}
+
+func readAutoScalingGroup(d *deployment.Deployment, resource *eval.Instance) {
+	body := resource.Body()
+	spec := eksapi.Terraform.AutoScalingGroup(body)
+	template := d.Template(deployment.LaunchTemplate, spec.TemplateID, spec.TemplateName)
+	if template == nil {
+		template = d.Template(deployment.LaunchConfiguration, spec.LaunchConfiguration)
+	}
+	if template != nil {
+		spec.Template = template.Contents
+		spec.ClusterTag = cmp.Or(spec.ClusterTag, instanceClusterTag(template.Body))
+	}
+	if !spec.IsNodeGroup() {
+		return
+	}
+
+	g := newGroup(d, resource, body, "name")
+	name := strings.TrimPrefix(spec.ClusterTag, clusterTagPrefix)
+	cluster := d.Cluster(tree.Root(&tree.Node{Kind: tree.String, Scalar: name}))
+	if name == "" || containsAny(name, tree.Hole, "${") {
+		cluster = d.OnlyCluster()
+	}
+	spec.ClusterVersion = cluster.Version
+	g.Region, g.Zones = g.Region.Else(cluster.Region), d.Zones(spec.Subnets)
+	spec.Apply(d.In, g)
+	g.PodNetwork = cluster.PodNetwork
+	if template != nil {
+		d.Use(g, template, tree.Setting{})
+	}
+	// Other distributions of Kubernetes use the tag too, and join in ways of their own.
+	if spec.ClusterTag = ""; !cluster.Defined && !spec.IsNodeGroup() && g.Image.IsUnknown() {
+		g.Boot = userdata.Boot{Bootstrapper: userdata.Undecided, Origin: g.Boot.Origin}
+		g.Gaps = append(g.Gaps, nodegroup.Gap{
+			At: g.Boot.Origin.At, Field: "node", Rules: []string{ruleid.CustomAMINoBootstrap},
+			Reason: "nothing shows that the cluster is one of EKS",
+		})
+	}
+}
+
+// instanceClusterTag finds the cluster's tag among those that a launch template gives its instances.
+func instanceClusterTag(template tree.Setting) string {
+	for specification := range template.Get("tag_specifications").Entries() {
+		for tag := range specification.Get("tags").Entries() {
+			if strings.HasPrefix(tag.Name, clusterTagPrefix) {
+				return tag.Name
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,157 @@
+package terraform
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/parallel"
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// request is the files to check, by what they are to Terraform.
+type request struct {
+	// folders hold configuration files. They are true where a file was named, so that callers are checked too.
+	folders  map[string]bool
+	varFiles []read.Candidate
+	data     []string
+	stdin    string
+}
+
+func newRequest() *request { return &request{folders: map[string]bool{}} }
+
+func (q *request) add(file read.Candidate, is role) {
+	switch dir := filepath.Dir(file.Path); {
+	case is == unrelated:
+	case file.Stdin:
+		q.stdin = file.Path
+	case is == configuration:
+		q.folders[dir] = q.folders[dir] || file.Named
+	case is == varFile:
+		q.varFiles = append(q.varFiles, file)
+	default:
+		q.data = append(q.data, file.Path)
+	}
+}
+
+// mayFeed reports whether a function could read a file into a node group. For
+// such a file the repository is searched, so the files of other tools are ruled out.
+func mayFeed(file read.Candidate) bool {
+	switch name := strings.ToLower(filepath.Base(file.Path)); file.Ext() {
+	case ".tftpl", ".tpl", ".tmpl", ".template", ".sh", ".bash", ".ps1", ".toml", ".cfg", ".conf", ".mime", ".txt", ".csv", "":
+		return name != "pyproject.toml" && !strings.HasPrefix(name, "requirements")
+	case ".yaml", ".yml", ".json":
+		if containsAny(name, "package", "tsconfig", "pulumi.", "-lock.") || strings.HasPrefix(name, ".") {
+			return false
+		}
+		text := file.Text()
+		return containsAny(text, "karpenter.", "node.eks.aws/") || !containsAny(text, "apiVersion", "AWS::")
+	}
+	return false
+}
+
+// readRoots evaluates each root that the request bears on.
+func (r *reading) readRoots(q *request) read.Result {
+	var strays []read.Candidate
+	for _, file := range q.varFiles {
+		roots := r.rootsOfVarFile(file.Path)
+		if len(roots) == 0 {
+			strays = append(strays, file)
+		}
+		for _, dir := range roots {
+			if _, asked := q.folders[dir]; !asked {
+				q.folders[dir] = false
+			}
+		}
+	}
+	folders := slices.Sorted(maps.Keys(q.folders))
+	parallel.Map(folders, r.outlines.of)
+	for _, dir := range slices.Clone(folders) {
+		if q.folders[dir] && r.mayBeCalled(dir) {
+			folders = append(folders, r.callers(dir)...)
+		}
+	}
+	roots := r.rootsAmong(folders)
+
+	result := read.Each(r.in, roots, r.readRoot)
+	result.Add(r.readUsers(q.data, roots))
+	result.Skipped = append(result.Skipped, r.pointOut(strays, roots, result.Groups)...)
+	if q.stdin != "" {
+		result.Add(read.Each(r.in, []string{q.stdin}, r.readStdin))
+	}
+	return result
+}
+
+// mayBeCalled reports whether a folder could be a module whose callers bear on some group, or it on theirs.
+func (r *reading) mayBeCalled(dir string) bool {
+	o := r.outlines.of(dir)
+	if o.isRoot || r.in.Roots[dir] != nil || len(r.autoVarFiles(dir)) > 0 {
+		return false
+	}
+	return o.hasOutputs || o.hasVariables && r.outlines.anywhere(dir, mayHoldGroups)
+}
+
+// repository lists the folders of configuration in the repository of a path.
+func (r *reading) repository(path string) []string {
+	top := r.in.Files.Root(path)
+	if r.repositories[top] == nil {
+		paths, _ := r.in.Files.Walk(top, ".tf", ".tofu", ".tf.json", ".tofu.json")
+		dirs := make([]string, len(paths))
+		for i, path := range paths {
+			dirs[i] = filepath.Dir(path)
+		}
+		slices.Sort(dirs)
+		r.repositories[top] = slices.Compact(dirs)
+		parallel.Map(r.repositories[top], r.outlines.of)
+	}
+	return r.repositories[top]
+}
+
+// callers lists the folders that call a module, directly or not.
+func (r *reading) callers(module string) []string {
+	return slices.DeleteFunc(slices.Clone(r.repository(module)), func(dir string) bool {
+		return len(r.outlines.of(dir).callees) == 0 || !slices.Contains(r.outlines.tree(dir), module)
+	})
+}
+
+// rootsAmong keeps the folders that may hold groups, less the modules that others of them call.
+func (r *reading) rootsAmong(folders []string) []string {
+	slices.Sort(folders)
+	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return !r.outlines.anywhere(dir, mayHoldGroups) })
+	called := map[string]bool{}
+	for _, dir := range folders {
+		for _, callee := range r.outlines.tree(dir)[1:] {
+			// Of modules that call each other, one has to stand as the root.
+			called[callee] = called[callee] || dir < callee || !slices.Contains(r.outlines.tree(callee), dir)
+		}
+	}
+	return slices.DeleteFunc(folders, func(dir string) bool {
+		return called[dir] && !r.outlines.of(dir).hasBackend && r.in.Roots[dir] == nil && len(r.autoVarFiles(dir)) == 0
+	})
+}
+
+// readUsers evaluates the roots, beside those that are done, that read one of the data files.
+// Paths can be computed, so only evaluation tells which they are.
+func (r *reading) readUsers(data, done []string) read.Result {
+	var folders []string
+	tops, wanted := map[string]bool{}, map[string]bool{}
+	for _, path := range data {
+		wanted[path] = true
+		if top := r.in.Files.Root(path); !tops[top] {
+			tops[top], folders = true, append(folders, r.repository(path)...)
+		}
+	}
+	candidates := slices.DeleteFunc(r.rootsAmong(folders), func(dir string) bool {
+		_, isDone := slices.BinarySearch(done, dir)
+		return isDone || !r.outlines.anywhere(dir, readsFiles)
+	})
+	return read.Each(r.in, candidates, func(dir string) read.Result {
+		result := r.readRoot(dir)
+		if !slices.ContainsFunc(result.Files, func(file *nodegroup.File) bool { return wanted[file.Abs] }) {
+			return read.Result{}
+		}
+		return result
+	})
+}
