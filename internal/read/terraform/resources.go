@@ -41,7 +41,7 @@ func readNodeGroup(d *deployment.Deployment, resource *eval.Instance) {
 	spec.Version, spec.ClusterVersion = d.Version(body.Get("version")), cluster.Version
 	g.Region, g.Zones = g.Region.Else(cluster.Region), d.Zones(spec.Subnets)
 	spec.Apply(d.In, g)
-	g.PodNetwork = cluster.PodNetwork
+	cluster.Join(g)
 	if !resource.Doubtful {
 		g.UniqueName = deployment.UniqueName(g, spec.Cluster, spec.Name)
 	}
@@ -85,7 +85,7 @@ func readAutoScalingGroup(d *deployment.Deployment, resource *eval.Instance) {
 	spec.ClusterVersion = cluster.Version
 	g.Region, g.Zones = g.Region.Else(cluster.Region), d.Zones(spec.Subnets)
 	spec.Apply(d.In, g)
-	g.PodNetwork = cluster.PodNetwork
+	cluster.Join(g)
 	if template != nil {
 		d.Use(g, template, tree.Setting{})
 	}

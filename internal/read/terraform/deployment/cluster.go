@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/eksapi"
 	"github.com/nodefit/nodefit/internal/read/terraform/eval"
 	"github.com/nodefit/nodefit/internal/ruleid"
@@ -18,13 +19,24 @@ import (
 type Cluster struct {
 	Version, Region nodegroup.Value[string]
 	PodNetwork      nodegroup.Value[nodegroup.PodNetwork]
+	// Definition holds the settings of the cluster that its groups follow.
+	Definition tree.Setting
 	// Defined says that the root holds the cluster.
 	Defined bool
+}
+
+// Join states on a group what it takes from its cluster.
+func (c *Cluster) Join(g *read.Group) {
+	g.PodNetwork = c.PodNetwork
+	if c.Definition.IsSet() {
+		g.Definition[read.Cluster] = c.Definition
+	}
 }
 
 // AddCluster records a cluster, given the settings of those names.
 func (d *Deployment) AddCluster(of *eval.Instance, name, version, ipFamily tree.Setting) *Cluster {
 	cluster := &Cluster{Version: d.Version(version), Region: Region(of), Defined: true}
+	cluster.Definition = of.Pick(name.Name, version.Name)
 	d.clusterOf[of] = cluster
 	switch {
 	case ipFamily.Scalar() == "ipv6":

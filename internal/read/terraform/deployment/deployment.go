@@ -63,6 +63,7 @@ func (d *Deployment) NewGroup(of *eval.Instance, resource, name string) *read.Gr
 			Region: Region(of),
 		},
 		Resource:   resource,
+		FormerIDs:  FormerAddresses(of.Module, of.Address),
 		Definition: map[read.Role]tree.Setting{},
 	}
 }

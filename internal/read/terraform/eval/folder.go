@@ -28,6 +28,7 @@ type Folder struct {
 	locals    hclsyntax.Attributes
 	// localsAt are the locals blocks.
 	localsAt []nodegroup.Range
+	moves    []Move
 
 	selectedOnce sync.Once
 	selected     map[string]bool
@@ -191,6 +192,9 @@ func (f *Folder) add(file *nodegroup.File, syntax *hclsyntax.Block, overrides bo
 		maps.Copy(f.locals, syntax.Body.Attributes)
 		f.localsAt = append(f.localsAt, block.At)
 		return
+	}
+	if from, to := block.expression("from"), block.expression("to"); block.Kind == "moved" && from != nil && to != nil {
+		f.moves = append(f.moves, Move{block.source(from), block.source(to)})
 	}
 	if len(syntax.Labels) == 0 || len(syntax.Labels) != labelCount(syntax.Type) {
 		return

@@ -147,6 +147,18 @@ func (m *Module) output(name string, at nodegroup.Range) *value {
 	return m.run.once(m.values, "output."+name, at, func() *value { return m.scope().eval(expr) })
 }
 
+// Move is a moved block.
+type Move struct{ From, To string }
+
+// Moves returns the module's moved blocks, with whole addresses.
+func (m *Module) Moves() []Move {
+	moves := make([]Move, len(m.Folder.moves))
+	for i, move := range m.Folder.moves {
+		moves[i] = Move{m.prefix + move.From, m.prefix + move.To}
+	}
+	return moves
+}
+
 // Target returns the resource or remote module whose attribute an unknown is.
 func (m *Module) Target(node *tree.Node) (Target, bool) {
 	if node == nil || node.Kind != tree.Unknown {

@@ -41,7 +41,8 @@ func readCloudPosse(d *deployment.Deployment, call *eval.Instance, from source) 
 		return
 	}
 	g := cloudPosse{d.NewGroup(call, CloudPosse, ""), d, inputs, allowed(from.constraint, newestCloudPosse)[0]}
-	g.Definition[read.Self], g.Definition[read.Cluster] = inputs, describe(call)
+	g.Definition[read.Self] = inputs
+	describe(g.Group, call, g.release)
 	d.Result.Groups = append(d.Result.Groups, g.Group)
 	g.read(d.Cluster(inputs.Get("cluster_name")))
 }
@@ -89,7 +90,7 @@ func (g cloudPosse) read(cluster *deployment.Cluster) {
 	}
 	g.Region, g.Zones = g.Region.Else(cluster.Region), g.d.Zones(spec.Subnets)
 	spec.Apply(g.d.In, g.Group)
-	g.PodNetwork = cluster.PodNetwork
+	cluster.Join(g.Group)
 	if own != nil {
 		g.d.Use(g.Group, own, tree.Setting{})
 	} else if reference.IsUnset() {

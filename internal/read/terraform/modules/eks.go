@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/eksapi"
 	"github.com/nodefit/nodefit/internal/read/terraform/deployment"
 	"github.com/nodefit/nodefit/internal/read/terraform/eval"
@@ -147,6 +146,7 @@ func (c *eksCall) readMap(k kind) {
 		}
 		g := c.newGroup(k, name, own, defaults)
 		g.ID, g.At = fmt.Sprintf("%s.module.%s[%q]", c.Address, k.stem, member.Key), own.Head()
+		g.FormerIDs = deployment.FormerAddresses(c.Module, g.ID)
 		g.doubtful = g.doubtful || member.Doubtful || member.KeyUnknown
 		g.read()
 		groups = append(groups, g)
@@ -187,7 +187,7 @@ func softenShared(groups []*eksGroup, defaults tree.Setting) {
 
 func (c *eksCall) readSubmodule() {
 	own, k := c.Body(), managed
-	if c.module == SelfManaged {
+	if c.module == eksSelfManaged {
 		k = selfManaged
 	}
 	if !isOff(own.Get("create").Bool()) && !isOff(own.Get("create_autoscaling_group").Bool()) && c.isReadable() {
@@ -197,7 +197,7 @@ func (c *eksCall) readSubmodule() {
 
 func (c *eksCall) newGroup(k kind, name string, own, defaults tree.Setting) *eksGroup {
 	g := &eksGroup{Group: c.d.NewGroup(c.Instance, k.resource, name), call: c, kind: k, own: own, defaults: defaults, doubtful: c.Doubtful}
-	g.Definition[read.Cluster] = describe(c.Instance)
+	describe(g.Group, c.Instance, c.release)
 	c.d.Result.Groups = append(c.d.Result.Groups, g.Group)
 	return g
 }

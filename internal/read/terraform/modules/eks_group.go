@@ -32,7 +32,7 @@ func (g *eksGroup) read() {
 	} else {
 		g.readSelfManaged()
 	}
-	g.PodNetwork = g.cluster.PodNetwork
+	g.cluster.Join(g.Group)
 	g.Definition[read.Self] = g.merged()
 	g.nameUniquely()
 

@@ -89,7 +89,7 @@ func (g *eksGroup) platform() nodegroup.Value[image.OS] {
 
 func (u userData) add(form userdata.Form, key string, after bool) {
 	if s := u.get(key); !isEmpty(s) {
-		u.Boot.Steps = append(u.Boot.Steps, userdata.Step{Form: form, After: after, Text: s.Text()})
+		u.Boot.Steps = append(u.Boot.Steps, userdata.Step{Form: form, After: after, Alone: !isOn(u.joins), Text: s.Text()})
 	}
 }
 
@@ -181,7 +181,7 @@ func (u userData) addParts(key string, after bool) {
 	for part := range parts.Entries() {
 		content, contentType := part.Get("content").Text(), part.Get("content_type")
 		media, _, _ := strings.Cut(contentType.Scalar(), ";")
-		step := userdata.Step{Form: userdata.Wrapped, After: after, Text: content}
+		step := userdata.Step{Form: userdata.Wrapped, After: after, Alone: true, Text: content}
 		switch text, _ := content.Get(); {
 		case media == nodeConfigType:
 			step.Form = userdata.NodeConfig

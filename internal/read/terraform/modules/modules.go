@@ -7,19 +7,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/terraform/deployment"
 	"github.com/nodefit/nodefit/internal/read/terraform/eval"
 	"github.com/nodefit/nodefit/internal/tree"
 )
 
-// The modules that nodefit knows. Managed, SelfManaged and CloudPosse are each the Resource of their groups.
+// The Resource of the groups that each module makes.
 const (
-	Managed     = eksRoot + "//modules/eks-managed-node-group"
-	SelfManaged = eksRoot + "//modules/self-managed-node-group"
-	CloudPosse  = "cloudposse/eks-node-group/aws"
+	Managed     = "eks-managed-node-group"
+	SelfManaged = "self-managed-node-group"
+	CloudPosse  = "cloudposse"
+)
 
-	eksRoot = "terraform-aws-modules/eks/aws"
-	vpc     = "terraform-aws-modules/vpc/aws"
+// The registry addresses of the modules that nodefit knows.
+const (
+	eksRoot          = "terraform-aws-modules/eks/aws"
+	eksManaged       = eksRoot + "//modules/" + Managed
+	eksSelfManaged   = eksRoot + "//modules/" + SelfManaged
+	cloudPosseModule = "cloudposse/eks-node-group/aws"
+	vpc              = "terraform-aws-modules/vpc/aws"
 )
 
 // source is where a remote module comes from.
@@ -71,9 +78,9 @@ func Read(d *deployment.Deployment, call *eval.Instance) {
 	switch from := sourceOf(call); from.module {
 	case eksRoot:
 		newEKSCall(d, call, from).readRoot()
-	case Managed, SelfManaged:
+	case eksManaged, eksSelfManaged:
 		newEKSCall(d, call, from).readSubmodule()
-	case CloudPosse:
+	case cloudPosseModule:
 		readCloudPosse(d, call, from)
 	default:
 		noteUnknown(d, call)
@@ -131,5 +138,7 @@ func firstWritten(call *eval.Instance, names ...string) (input tree.Setting) {
 	return input
 }
 
-// describe is the part of a group's definition that says which module makes it.
-func describe(call *eval.Instance) tree.Setting { return call.Pick("source", "version") }
+// describe records in a group which release of which module makes it.
+func describe(g *read.Group, call *eval.Instance, r release) {
+	g.Definition[read.Meta], g.Release = call.Pick("source", "version"), strings.TrimPrefix(r.String(), "v")
+}
