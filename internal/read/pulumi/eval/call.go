@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
@@ -96,7 +97,7 @@ func (m *machine) keywordsWith(given content, more *value, at nodegroup.Range) c
 }
 
 func (m *machine) evalCall(node *expr.Call, s *scope) *value {
-	m.Reached[node] = true
+	m.reached[node] = true
 	member, isMethod := node.Callee.(*expr.Member)
 	if !isMethod {
 		if _, isSuper := node.Callee.(*expr.Super); isSuper {
@@ -110,7 +111,8 @@ func (m *machine) evalCall(node *expr.Call, s *scope) *value {
 	if _, isSuper := member.Object.(*expr.Super); isSuper {
 		return m.callBase(s, key.scalar, args)
 	}
-	if m.dead || object.kind == null && !m.Python {
+	// An output may hold nothing, and apply still calls its function.
+	if m.dead || object.kind == null && !m.Python && (member.Optional || key.scalar != "apply" && key.scalar != "then") {
 		return nothing(args.at)
 	}
 	if object.kind == dict && key.isScalar() {
@@ -126,7 +128,7 @@ func (m *machine) evalCall(node *expr.Call, s *scope) *value {
 	if base := foreignBase(object); base != nil && isSDK(base.scalar) {
 		return derived(args.at, key.scalar, args.all()...)
 	}
-	if callee.kind == unknown && object.kind != resource {
+	if callee.kind == unknown && object.kind != deployed {
 		m.forget(object, changedAt(args.at))
 	}
 	return m.call(callee, args)
@@ -193,7 +195,7 @@ func (v *value) boundTo(receiver *value) *value {
 func (m *machine) callFunction(f *closure, args arguments) *value {
 	// Recursion on an unknown condition would never end.
 	if len(m.running) >= maxCallDepth || m.isConditional() && slices.Contains(m.running, f.Func) {
-		return m.callUnseen(unseen(args.at, "recursion", "it comes from a recursive function"+previewAdvice), arguments{
+		return m.callUnseen(unseen(args.at, "recursion", "it comes from a recursive function"+resource.PreviewAdvice), arguments{
 			at: args.at, positional: slices.DeleteFunc(args.all(), func(v *value) bool { return v.kind == function }),
 		})
 	}

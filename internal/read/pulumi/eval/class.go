@@ -105,7 +105,7 @@ func (m *machine) callMethodOf(of, this *value, name string, args arguments) *va
 		return derived(args.at, name, of)
 	}
 	// A class may extend a resource. Any other base from outside may set anything on the object.
-	if made := m.call(of, args); this.cell != nil && (made.kind == resource || !isSDK(of.scalar)) {
+	if made := m.call(of, args); this.cell != nil && (made.kind == deployed || !isSDK(of.scalar)) {
 		m.mutate(this.cell, content{this.cell.entries, made})
 	}
 	return nothing(args.at)

@@ -3,6 +3,7 @@ package eval
 import (
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/tree"
 )
 
@@ -35,7 +36,7 @@ func (s Stack) Lookup(key string) *tree.Node {
 
 // configMethod is get, require and their typed and secret variants.
 func (m *machine) configMethod(object *value, name string, args arguments) *value {
-	name = Camel(name)
+	name = resource.Camel(name)
 	required := strings.HasPrefix(name, "require")
 	key := args.get(0, "key")
 	if key.kind != str || !required && !strings.HasPrefix(name, "get") {
@@ -50,6 +51,9 @@ func (m *machine) configMethod(object *value, name string, args arguments) *valu
 	if node := m.Stack.Lookup(full); node != nil && node.Kind != tree.Null {
 		found = m.typed(m.fromTree(node), name)
 		found.at = found.at.Or(args.at)
+		if strings.Contains(name, "Secret") {
+			found = secret(found)
+		}
 	}
 	switch {
 	case required && found.kind == null:

@@ -10,8 +10,11 @@ package eval
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/source"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -37,6 +40,9 @@ type Program struct {
 	Stack  Stack
 	// Wants reports whether resources of a type, such as "aws:eks:NodeGroup", are to be returned.
 	Wants func(resourceType string) bool
+	// Explore is set for a library, whose callers are out of sight. Each function or class
+	// of Entry is called with unknown arguments if it holds one of these calls, still unreached.
+	Explore []*expr.Call
 }
 
 // Loader gives a program its other files.
@@ -47,30 +53,18 @@ type Loader interface {
 	ReadFile(path string) *nodegroup.File
 }
 
-// Resource is a resource that the program makes, or a provider function that it calls.
-type Resource struct {
-	// Type is a token in its short form, such as "eks:Cluster" or "aws:ssm:getParameter".
-	Type string
-	// Name is the logical name, with a * for each part that is not known.
-	Name string
-	// ID tells the resource from all others of the program.
-	ID string
-	// At is the call that makes the resource.
-	At nodegroup.Range
-	// Inputs and Options have their keys as written.
-	Inputs, Options *tree.Node
-	// Conditional says that the resource is made under a condition that is not known.
-	Conditional bool
-
-	inputs     *value
-	transforms []*value
-}
-
 // Outcome is what a program does.
 type Outcome struct {
-	Resources []*Resource
+	Resources []*resource.Resource
 	// Reached holds the calls that were evaluated.
 	Reached map[*expr.Call]bool
+}
+
+// pending is a resource whose inputs the program may yet change.
+type pending struct {
+	*resource.Resource
+	inputs     *value
+	transforms []*value
 }
 
 // machine is the state of one evaluation.
@@ -78,9 +72,10 @@ type machine struct {
 	Program
 	heap
 	flow
-	Outcome
 
-	steps int
+	made    []pending
+	reached map[*expr.Call]bool
+	steps   int
 	// at is the node being evaluated, for the report of a limit.
 	at      nodegroup.Range
 	modules map[*expr.Module]*scope
@@ -96,7 +91,7 @@ type overLimit struct{ what string }
 // Run evaluates a program. The error is a limit that it exceeds.
 func Run(program Program) (outcome Outcome, err error) {
 	m := &machine{Program: program, modules: map[*expr.Module]*scope{}, namesakes: map[string]int{}}
-	m.Reached = map[*expr.Call]bool{}
+	m.reached = map[*expr.Call]bool{}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -118,10 +113,33 @@ func Run(program Program) (outcome Outcome, err error) {
 			m.call(main, arguments{at: m.at})
 		}
 	}
-	for _, resource := range m.Resources {
-		m.settle(resource)
+	if m.Explore != nil {
+		m.explore()
 	}
-	return m.Outcome, nil
+	outcome.Reached = m.reached
+	for _, made := range m.made {
+		m.settle(made)
+		outcome.Resources = append(outcome.Resources, made.Resource)
+	}
+	return outcome, nil
+}
+
+func (m *machine) explore() {
+	variables := m.modules[m.Entry].variables
+	// Last first, since a function tends to stand below those that it calls with real arguments.
+	cells := slices.SortedFunc(maps.Values(variables), func(a, b *cell) int { return b.born - a.born })
+	for _, c := range cells {
+		m.spend(len(m.Explore))
+		if len(c.entries) == 0 {
+			continue
+		}
+		v := c.entries[0].value
+		holds := func(call *expr.Call) bool { return !m.reached[call] && v.at.Contains(call.Range()) }
+		if (v.kind == function || v.kind == class) && slices.ContainsFunc(m.Explore, holds) {
+			given := unseen(v.at, "argument", "it comes from a caller that is not in these files")
+			m.perhaps(given, func() { m.call(v, arguments{at: v.at, more: given}) })
+		}
+	}
 }
 
 // spend counts work against the limit.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -26,7 +27,7 @@ func (m *machine) eval(node expr.Node, s *scope) *value {
 			m.eval(part, s)
 		}
 		written := strings.Join(strings.Fields(at.FirstLine().Text()), "")
-		return unseen(at, written, "nodefit does not evaluate this expression"+previewAdvice)
+		return unseen(at, written, "nodefit does not evaluate this expression"+resource.PreviewAdvice)
 	case *expr.Name:
 		return m.name(node, s)
 	case *expr.Template:

@@ -156,16 +156,16 @@ func (m *machine) perhaps(cause *value, code func()) {
 func (m *machine) repeatedly(cause *value, code func()) {
 	const rounds = 3
 	for round := 1; !m.dead; round++ {
-		start, made := m.mark(), len(m.Resources)
+		start, made := m.mark(), len(m.made)
 		m.perhaps(cause, code)
 		m.closeLists(start, cause)
 		if round == rounds || !m.losesKnowledge(start) {
 			return
 		}
-		for _, dropped := range m.Resources[made:] {
+		for _, dropped := range m.made[made:] {
 			m.namesakes[dropped.Type+"::"+dropped.Name]--
 		}
-		m.Resources = m.Resources[:made]
+		m.made = m.made[:made]
 	}
 }
 

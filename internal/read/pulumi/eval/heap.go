@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
@@ -87,7 +88,7 @@ func (m *machine) mutate(c *cell, next content) {
 		m.spend(1)
 		if twin := pending[0]; !seen[twin] {
 			seen[twin] = true
-			m.store(twin, content{open: unseen(m.at, "changed", "it may be changed through another name"+previewAdvice)})
+			m.store(twin, content{open: unseen(m.at, "changed", "it may be changed through another name"+resource.PreviewAdvice)})
 			pending = append(pending, twin.twins...)
 		}
 	}
@@ -116,7 +117,7 @@ func (m *machine) overwritten(c content, by *value) content {
 	next := content{open: derived(by.at, "rest", by)}
 	for _, e := range c.entries {
 		// Code and resources are kept: what replaces them is hardly ever another.
-		if e.value.kind != function && e.value.kind != class && e.value.kind != resource {
+		if e.value.kind != function && e.value.kind != class && e.value.kind != deployed {
 			e.value = derived(by.at, "override", by, e.value)
 		}
 		next.entries = append(next.entries, e)

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/tree"
 )
 
@@ -57,7 +58,7 @@ func (m *machine) joinAt(a, b *value, depth int) *value {
 
 func (m *machine) branchReason() string {
 	if m.condition == nil {
-		return "it depends on a condition that is not known" + previewAdvice
+		return "it depends on a condition that is not known" + resource.PreviewAdvice
 	}
 	return "it depends on a condition that is not known: " + m.condition.reason()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
@@ -44,7 +45,7 @@ func (m *machine) member(object, key *value, at nodegroup.Range) *value {
 		}
 	case symbol:
 		return symbolMember(object, key.scalar, at)
-	case resource, unknown:
+	case deployed, unknown:
 		return unknownMember(object, key.scalar, at)
 	}
 	return derived(at, "a missing "+key.scalar, object)
@@ -120,7 +121,7 @@ func (m *machine) moduleMember(module *value, name string) *value {
 
 func unknownMember(object *value, key string, at nodegroup.Range) *value {
 	if object.output {
-		key = Camel(key)
+		key = resource.Camel(key)
 	}
 	member := unseen(at, object.ref+"."+key, object.why)
 	member.output, member.maybeNull, member.within = object.output, !object.output, object.within
@@ -159,5 +160,5 @@ func (m *machine) deleteMember(object, key *value, at nodegroup.Range) {
 
 // changedAt is the cause for forgetting an object that code changes in a way that is not followed.
 func changedAt(at nodegroup.Range) *value {
-	return unseen(at, "changed", "the program may change it in a way that nodefit does not follow"+previewAdvice)
+	return unseen(at, "changed", "the program may change it in a way that nodefit does not follow"+resource.PreviewAdvice)
 }

@@ -15,7 +15,7 @@ func (m *machine) method(object *value, name string, args arguments) *value {
 	switch {
 	case object.kind == config:
 		return m.configMethod(object, name, args)
-	case object.kind == resource:
+	case object.kind == deployed:
 		return m.resourceMethod(object, name, args)
 	case object.kind == str || object.text != nil:
 		if result := m.textMethod(object, name, args); result != nil {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -51,7 +52,7 @@ func (m *machine) callSDK(path string, args arguments) *value {
 		return nil
 	}
 	names := strings.Split(strings.TrimPrefix(path, sdkPrefix), ".")
-	last := Camel(names[len(names)-1])
+	last := resource.Camel(names[len(names)-1])
 	switch {
 	case last == "":
 		return nil
@@ -102,8 +103,12 @@ func (m *machine) callRuntime(name string, args arguments) *value {
 		return text(m.Stack.Name, at)
 	case "getProject":
 		return text(m.Stack.Project, at)
-	case "output", "secret", "unsecret", "fromInput":
+	case "output", "unsecret", "fromInput":
 		return args.get(0, "val")
+	case "secret":
+		return secret(args.get(0, "val"))
+	case "interpolate":
+		return m.interpolate(args)
 	case "all":
 		switch {
 		case !m.Python:
@@ -127,8 +132,8 @@ func (m *machine) callRuntime(name string, args arguments) *value {
 	case "merge", "mergeOptions":
 		return m.container(dict, at, m.merged(m.merged(content{}, args.first(), at), args.get(1, ""), at))
 	case "StackReference":
-		reference := output(at, "stack("+args.first().reference(0)+")", "it is an output of another stack"+previewAdvice)
-		reference.kind = resource
+		reference := output(at, "stack("+args.first().reference(0)+")", "it is an output of another stack"+resource.PreviewAdvice)
+		reference.kind = deployed
 		return reference
 	case "registerStackTransformation", "registerResourceTransform", "registerStackTransform":
 		m.stackTransforms = append(m.stackTransforms, args.first())
@@ -136,8 +141,34 @@ func (m *machine) callRuntime(name string, args arguments) *value {
 	return computed(at, "pulumi."+name, args.all()...)
 }
 
+// interpolate is the tag of a template: it takes the texts, and then the values between them.
+func (m *machine) interpolate(args arguments) *value {
+	texts := args.first()
+	if texts.kind != list {
+		return computed(args.at, "interpolate", args.all()...)
+	}
+	var parts []*value
+	for i, e := range texts.cell.entries {
+		if i > 0 {
+			parts = append(parts, args.get(i, ""))
+		}
+		parts = append(parts, e.value)
+	}
+	return m.concat(args.at, parts...)
+}
+
+// secret hides a value, so that no report can show it.
+func secret(v *value) *value {
+	if v.kind == null || v.output {
+		return v
+	}
+	hidden := unseen(v.at, resource.SecretRef(v.reference(2)), resource.SecretReason)
+	hidden.maybeNull = v.mayBeNull()
+	return hidden
+}
+
 func (m *machine) resourceMethod(object *value, name string, args arguments) *value {
-	switch Camel(name) {
+	switch resource.Camel(name) {
 	case "getOutput", "getOutputValue", "getOutputDetails":
 		return unseen(args.at, object.ref+"."+args.first().reference(0), object.why)
 	case "requireOutput", "requireOutputValue":
@@ -176,18 +207,18 @@ func (m *machine) record(resourceType, name string, inputs, options *value, at n
 		}
 	}
 	made := output(at, "", "it is an output of "+resourceType+", which only the cloud knows")
-	made.kind, made.ref = resource, RefOf(id)
+	made.kind, made.ref = deployed, resource.RefOf(shorten(id))
 	if !wanted {
 		return made
 	}
-	if len(m.Resources) >= MaxResources {
+	if len(m.made) >= MaxResources {
 		panic(overLimit{fmt.Sprintf("makes more than %d resources", MaxResources)})
 	}
 
-	r := &Resource{
-		Type: resourceType, Name: name, ID: id, At: at, Conditional: m.isConditional(),
-		Options: m.toTree(m.ownOptions(options), 0), transforms: slices.Clone(m.stackTransforms),
-	}
+	r := pending{transforms: slices.Clone(m.stackTransforms), Resource: &resource.Resource{
+		Type: resourceType, Name: name, ID: id, Ref: made.ref, At: at, Conditional: m.isConditional(),
+		Options: m.toTree(m.ownOptions(options), 0),
+	}}
 	// The constructor copies the top level at once, and reads what lies under it later.
 	r.inputs = m.container(dict, inputs.at, m.merged(content{}, inputs, nodegroup.Range{}))
 	r.Inputs = m.toTree(r.inputs, 0)
@@ -196,27 +227,25 @@ func (m *machine) record(resourceType, name string, inputs, options *value, at n
 			m.iterate(given, func(transform, _ *value) { r.transforms = append(r.transforms, transform) })
 		}
 	}
-	m.Resources = append(m.Resources, r)
+	m.made = append(m.made, r)
 	return made
 }
 
-// ownOptions leaves out the options that only tie a resource to others.
+// ownOptions leaves out the resources on which one depends, and all but the fact of a parent.
 func (m *machine) ownOptions(options *value) *value {
 	if options.kind != dict {
 		return options
 	}
-	return m.container(dict, options.at, content{entries: slices.DeleteFunc(slices.Clone(options.cell.entries), func(e entry) bool {
-		return e.key == "parent" || Camel(e.key) == "dependsOn"
-	})})
-}
-
-// RefOf returns the ref of a resource. Those of its outputs add a dotted path in camel case.
-func RefOf(id string) string { return "${" + shorten(id) + "}" }
-
-// SplitRef returns the ref of the resource whose output a ref is, and the output's path.
-func SplitRef(ref string) (resource, path string) {
-	end := strings.LastIndexByte(ref, '}') + 1
-	return ref[:end], strings.TrimPrefix(ref[end:], ".")
+	own := content{open: options.cell.open}
+	for _, e := range options.cell.entries {
+		if e.key == "parent" && e.value.kind != null {
+			e.value = computed(e.value.at, "parent")
+		}
+		if resource.Camel(e.key) != "dependsOn" {
+			own.entries = append(own.entries, e)
+		}
+	}
+	return m.container(dict, options.at, own)
 }
 
 var nodeSettings = sync.OnceValue(func() *regexp.Regexp {
@@ -224,13 +253,13 @@ var nodeSettings = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // settle makes unknown whatever changed in a resource's inputs after it was made.
-func (m *machine) settle(r *Resource) {
+func (m *machine) settle(r pending) {
 	m.at = r.At
 	r.Inputs = agreed(r.Inputs, m.toTree(r.inputs, 0))
 	for _, transform := range r.transforms {
 		// Nearly all transformations add tags. One in sight that names no node setting is taken for such.
 		if transform.kind != function || nodeSettings().MatchString(transform.at.Text()) {
-			r.Inputs = &tree.Node{Kind: tree.Unknown, At: r.Inputs.At, Ref: "transformed", Why: "a transformation may change it" + previewAdvice}
+			r.Inputs = &tree.Node{Kind: tree.Unknown, At: r.Inputs.At, Ref: "transformed", Why: "a transformation may change it" + resource.PreviewAdvice}
 		}
 	}
 }

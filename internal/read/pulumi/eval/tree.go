@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/tree"
 )
 
@@ -41,7 +42,7 @@ func (m *machine) toTree(v *value, depth int) *tree.Node {
 	case v.isScalar():
 		node.Kind = [...]tree.Kind{boolean: tree.Bool, number: tree.Number, str: tree.String}[v.kind]
 		node.Scalar, node.Text = v.scalar, v.text
-	case v.kind == dict && v.cell.open != nil && v.cell.open.kind == resource:
+	case v.kind == dict && v.cell.open != nil && v.cell.open.kind == deployed:
 		return m.toTree(v.cell.open, depth)
 	case (v.kind == list || v.kind == dict) && depth < maxValueDepth && foreignBase(v) == nil:
 		m.fillTree(node, v, depth)
@@ -49,7 +50,7 @@ func (m *machine) toTree(v *value, depth int) *tree.Node {
 		node.Kind, node.MaybeNull, node.Text = tree.Unknown, v.mayBeNull(), v.text
 		node.Ref, node.Why = v.reference(0), v.reason()
 		if node.Why == "" {
-			node.Why = "it is not plain data" + previewAdvice
+			node.Why = "it is not plain data" + resource.PreviewAdvice
 		}
 	}
 	return node
@@ -74,7 +75,7 @@ func (m *machine) fillTree(node *tree.Node, v *value, depth int) {
 
 // agreed returns the first tree, with whatever differs in the second made unknown.
 func agreed(before, after *tree.Node) *tree.Node {
-	const why = "the program changes it after the resource is made" + previewAdvice
+	const why = "the program changes it after the resource is made" + resource.PreviewAdvice
 	sameKeys := slices.EqualFunc(before.Entries, after.Entries, func(a, b tree.Entry) bool { return a.Key == b.Key })
 	if before.Kind == tree.Unknown && after.Kind == tree.Unknown && before.MaybeNull {
 		return before

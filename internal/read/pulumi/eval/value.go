@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -25,8 +26,8 @@ const (
 	class
 	namespace // a Python module of the program
 	symbol    // a name in a package outside the program, or one of the language's own
-	resource
-	config // a pulumi.Config
+	deployed  // a resource
+	config    // a pulumi.Config
 )
 
 // value is what an expression results in. Values never change: the content of
@@ -64,9 +65,6 @@ type doubt struct {
 	orNull *value
 }
 
-// previewAdvice is the one way to supply what only running the program tells.
-const previewAdvice = "; lint the output of 'pulumi preview --json' to check it"
-
 func nothing(at nodegroup.Range) *value { return &value{at: at} }
 
 func text(s string, at nodegroup.Range) *value { return &value{kind: str, scalar: s, at: at} }
@@ -98,7 +96,7 @@ func derived(at nodegroup.Range, operation string, from ...*value) *value {
 		}
 	}
 	if result.why == "" {
-		result.why = "nodefit does not evaluate " + operation + previewAdvice
+		result.why = "nodefit does not evaluate " + operation + resource.PreviewAdvice
 	}
 	result.ref = shorten(operation + "(" + strings.Join(refs, ",") + ")")
 	return result
@@ -135,9 +133,9 @@ func (v *value) int() (int, bool) {
 func (v *value) reason() string {
 	switch {
 	case v.kind == symbol && (strings.HasPrefix(v.scalar, "process.env") || strings.HasPrefix(v.scalar, "os.environ") || v.scalar == "os.getenv"):
-		return "it comes from an environment variable" + previewAdvice
+		return "it comes from an environment variable" + resource.PreviewAdvice
 	case v.kind == symbol:
-		return "it comes from " + v.scalar + ", which nodefit does not follow" + previewAdvice
+		return "it comes from " + v.scalar + ", which nodefit does not follow" + resource.PreviewAdvice
 	case v.cell != nil && v.cell.open != nil:
 		return v.cell.open.why
 	}

@@ -12,14 +12,12 @@ import (
 )
 
 // MaxDepth limits how deeply the expressions and statements of a file may nest.
-const MaxDepth = 500
+const MaxDepth = 1000
 
 // Module is one source file.
 type Module struct {
 	File *nodegroup.File
 	Body []Node
-	// Imports are the paths that the module may import, as written.
-	Imports []string
 	// Calls are all the calls in the module, whether they ever run or not.
 	Calls []*Call
 }
@@ -97,6 +95,8 @@ const (
 type Member struct {
 	Pos
 	Object, Key Node
+	// Optional marks JavaScript's ?. operator.
+	Optional bool
 }
 
 // Call calls a function or makes an instance of a class.

@@ -7,38 +7,6 @@ import (
 	"github.com/nodefit/nodefit/selector/image"
 )
 
-// Camel returns a property's name as the schema has it, given Python's spelling or that one.
-func Camel(name string) string {
-	if name == "enable_imd_sv2" {
-		return "enableIMDSv2"
-	}
-	if !strings.Contains(strings.Trim(name, "_"), "_") {
-		return name
-	}
-	words := strings.Split(name, "_")
-	for i, word := range words {
-		if i > 0 && word != "" {
-			words[i] = strings.ToUpper(word[:1]) + word[1:]
-		}
-	}
-	return strings.Join(words, "")
-}
-
-// Snake returns Python's spelling of a property's name.
-func Snake(name string) string {
-	if name == "enableIMDSv2" {
-		return "enable_imd_sv2"
-	}
-	var snake strings.Builder
-	for i, r := range name {
-		if unicode.IsUpper(r) && i > 0 {
-			snake.WriteByte('_')
-		}
-		snake.WriteRune(unicode.ToLower(r))
-	}
-	return snake.String()
-}
-
 // enumValue returns the value of a member of one of the SDKs' enums, in any language's spelling.
 func enumValue(enum, member string) (string, bool) {
 	var values []string

@@ -1,0 +1,130 @@
+package python
+
+import (
+	"slices"
+
+	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+)
+
+// definition reads a function or a class with its decorators. Those that do not
+// change how a method is called are taken to change nothing. A setter has no value.
+func (p *parser) definition(role expr.Role) (name token, value expr.Node) {
+	var decorators []string
+	for p.accept("@") {
+		p.skipTo("(")
+		decorators = append(decorators, p.ahead(-1).text)
+		p.skipTo()
+		p.take()
+	}
+	p.accept("async")
+	start := p.peek()
+	if !p.accept("def", "class") {
+		p.fail("a function or a class")
+	}
+	name = p.name()
+	if p.peek().is("[") {
+		p.skipTo("(", ":")
+	}
+	if start.is("class") {
+		return name, p.class(start)
+	}
+
+	f := p.functionAfterName(start)
+	f.Role = role
+	switch has := func(name string) bool { return slices.Contains(decorators, name) }; {
+	case has("staticmethod"):
+		f.Role = expr.Plain
+	case has("classmethod"):
+		f.Role = expr.ClassMethod
+	case has("property"), has("cached_property"):
+		return name, &expr.Getter{Pos: f.Pos, Func: f}
+	case has("setter"), has("deleter"):
+		return name, nil
+	}
+	return name, f
+}
+
+func (p *parser) functionAfterName(start token) *expr.Func {
+	p.expect("(")
+	f := &expr.Func{Params: p.parameters(")")}
+	if p.accept("->") {
+		p.expression()
+	}
+	outer := p.function
+	p.function = &function{}
+	f.Body = expr.FuncBody(nowhere, p.block())
+	if f.Pos = p.since(start); p.function.yields {
+		f.Body = &expr.Opaque{Pos: f.Pos, Parts: []expr.Node{f.Body}}
+	}
+	p.function = outer
+	return f
+}
+
+// parameters reads up to and including the closer: a bracket, or a lambda's colon.
+func (p *parser) parameters(closer string) []expr.Item {
+	var params []expr.Item
+	for !p.accept(closer) {
+		if isMarker := p.peek().is("/", "*") && p.ahead(1).is(",", closer); isMarker {
+			p.take()
+		} else {
+			param := p.element(func() expr.Node {
+				name := p.name()
+				return &expr.Name{Pos: p.at(name), Name: name.text}
+			})
+			if closer != ":" && p.accept(":") {
+				p.element(p.expression)
+			}
+			if p.accept("=") {
+				param.Default = p.expression()
+			}
+			params = append(params, param)
+		}
+		if !p.peek().is(closer) {
+			p.expect(",")
+		}
+	}
+	return params
+}
+
+func (p *parser) class(start token) expr.Node {
+	class := &expr.Class{}
+	if p.accept("(") {
+		for _, base := range slices.Backward(p.arguments()) {
+			if base.Key == nil {
+				class.Base = base.Value
+			}
+		}
+	}
+	p.suite(func() { p.classStatement(class) })
+	class.Pos = p.since(start)
+	return class
+}
+
+func (p *parser) classStatement(class *expr.Class) {
+	defer p.restore(p.depth)
+	p.deepen()
+	start := p.peek()
+	if start.is("@", "def", "class", "async") {
+		if name, value := p.definition(expr.SelfMethod); value != nil {
+			class.Members = append(class.Members, expr.Keyed(expr.String(p.at(name), name.text), value))
+		}
+		return
+	}
+
+	isField := start.kind == word && !isKeyword(start) && p.ahead(1).is(":")
+	field := expr.Item{Key: expr.String(p.at(start), start.text)}
+	for _, node := range p.statement() {
+		assign, ok := node.(*expr.Assign)
+		if !ok {
+			continue
+		}
+		if name, ok := assign.Target.(*expr.Name); ok {
+			class.Members = append(class.Members, expr.Keyed(expr.String(name.Pos, name.Name), assign.Value))
+			field.Default = assign.Value
+		}
+	}
+	if isField {
+		field.Pos = p.since(start)
+		class.Fields = append(class.Fields, field)
+	}
+}
