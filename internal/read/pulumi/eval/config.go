@@ -18,12 +18,17 @@ type Stack struct {
 	Defaults map[string]*tree.Node
 	// Imports says that the stack takes further values from an environment, which overrides Defaults too.
 	Imports bool
+	// Unseen says that the code is a library, whose stack may set anything.
+	Unseen bool
 }
 
 // Lookup returns the value of a full key. It is nil if the key is surely not set.
 func (s Stack) Lookup(key string) *tree.Node {
 	if node := s.Config[key]; node != nil {
 		return node
+	}
+	if s.Unseen {
+		return &tree.Node{Kind: tree.Unknown, MaybeNull: true, Ref: "config." + key, Why: "it comes from the configuration of a project that is not in these files"}
 	}
 	if s.Imports {
 		return &tree.Node{

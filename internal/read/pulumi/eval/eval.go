@@ -16,7 +16,6 @@ import (
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
 	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/source"
-	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 

@@ -1,0 +1,68 @@
+package dependency
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/nodefit/nodefit/internal/jsonsrc"
+	"github.com/nodefit/nodefit/internal/source"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+const nodePackage = "@pulumi/eks"
+
+// Node returns the ecosystem of npm, Yarn, pnpm and Bun.
+func Node() Ecosystem {
+	return Ecosystem{
+		manifests: []string{"package.json"},
+		locks:     []string{"npm-shrinkwrap.json", "package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"},
+		wanted:    wantedByNode,
+		locked:    lockedByNode,
+	}
+}
+
+func wantedByNode(_ *source.FS, manifest *nodegroup.File) (string, bool) {
+	top, _ := jsonsrc.Parse(manifest)
+	for _, section := range []string{"dependencies", "devDependencies", "peerDependencies"} {
+		if wanted := top.Get(section, nodePackage).Str(); wanted != "" {
+			return strings.TrimPrefix(wanted, "npm:"+nodePackage+"@"), true
+		}
+	}
+	return "", false
+}
+
+var (
+	// yarnPattern matches the entries of Yarn 1 and of later releases.
+	yarnPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`"?@pulumi/eks@[^\n]*:\n\s+version:? "?(\d[^"\s]*)`)
+	})
+	// keyPattern matches the keys of pnpm and Bun, which hold the version.
+	keyPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@pulumi/eks[@/](\d+\.\d+\.\d+)`) })
+)
+
+func lockedByNode(lock *nodegroup.File, dir string) []string {
+	switch {
+	case !strings.Contains(lock.Text, nodePackage):
+		return nil
+	case filepath.Base(lock.Abs) == "yarn.lock":
+		return submatches(yarnPattern(), lock.Text)
+	case filepath.Ext(lock.Abs) != ".json":
+		return submatches(keyPattern(), lock.Text)
+	}
+	top, _ := jsonsrc.Parse(lock)
+	packages := top.Get("packages")
+	workspace, _ := source.Within(filepath.Dir(lock.Abs), dir)
+	for _, entry := range []jsonsrc.Value{
+		packages.Get(path.Join(filepath.ToSlash(workspace), "node_modules", nodePackage)),
+		packages.Get("node_modules/" + nodePackage),
+		top.Get("dependencies", nodePackage),
+	} {
+		if version := entry.Get("version").Str(); version != "" {
+			return []string{version}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package eks
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// component is one way in which the EKS package may make a group: in one release,
+// and with one answer to each question that unknown inputs leave open.
+type component struct {
+	*stack
+	release release
+	cluster *definition
+	args    inputs
+	g       *read.Group
+
+	managedKind bool
+	// answers are those to give to the open questions, in order. asked holds the flags that raised them.
+	answers []bool
+	asked   []nodegroup.Flag
+}
+
+// componentGroup makes a group in each way that the package may, and returns what holds in all of them.
+func (s *stack) componentGroup(d *definition, args inputs, build func(*component)) *read.Group {
+	cluster := d
+	if d.Type != typeCluster {
+		cluster = s.cluster(d)
+	}
+	var group *read.Group
+	for _, r := range s.releasesOf(d) {
+		var inRelease *read.Group
+		for answers, more := []bool(nil), true; more; {
+			c := &component{
+				stack: s, release: r, cluster: cluster, args: args, g: s.newGroup(d, cluster),
+				managedKind: d.Type == typeManagedNodeGroup, answers: answers,
+			}
+			build(c)
+			inRelease = agreed(inRelease, c.g, c.doubt())
+			answers, more = nextAnswers(c.answers)
+		}
+		inRelease.Release = r.String()
+		group = agreedByReleases(group, inRelease)
+	}
+	checkNames(group, d.Type, args)
+	return group
+}
+
+// nextAnswers counts on in binary, and reports whether any combination is left.
+func nextAnswers(answers []bool) ([]bool, bool) {
+	for i, answer := range slices.Backward(answers) {
+		if !answer {
+			return append(answers[:i:i], true), true
+		}
+	}
+	return nil, false
+}
+
+// is reports whether a flag is set, or is taken to be this time.
+func (c *component) is(flag nodegroup.Flag) bool {
+	if flag.IsSet() || flag.IsUnset() {
+		return flag.IsSet()
+	}
+	i := slices.Index(c.asked, flag)
+	if i < 0 {
+		i, c.asked = len(c.asked), append(c.asked, flag)
+	}
+	if i == len(c.answers) {
+		c.answers = append(c.answers, false)
+	}
+	return c.answers[i]
+}
+
+// doubt says why this way may differ from the one before it, whose last answer was another.
+func (c *component) doubt() string {
+	for i, answer := range slices.Backward(c.answers) {
+		if answer {
+			return fmt.Sprintf("it depends on %s, which is not known: %s", c.asked[i].Name, c.asked[i].Why)
+		}
+	}
+	return ""
+}
+
+// input returns an input, or an absent one if the release does not have it.
+func (c *component) input(name string) tree.Setting {
+	setting := c.args.get(name)
+	if c.release >= since(name, c.managedKind) {
+		return setting
+	}
+	return tree.Named(setting.Name, setting.At, &tree.Node{})
+}
+
+// checkNewInputs reports the inputs that came with a later release.
+func (c *component) checkNewInputs(names ...string) {
+	for _, name := range names {
+		if added, given := since(name, c.managedKind), switchedOn(c.args.get(name)); c.release < added && given.IsSet() {
+			c.report(ruleid.SettingIgnored, given.Origin, fmt.Sprintf("%s has no effect before %s", given.Name, c.named(added)), c.upgrade(added))
+		}
+	}
+}
+
+func (c *component) report(rule string, origin nodegroup.Origin, message, help string) {
+	c.g.Report(problem(rule, origin, message, help))
+}
+
+// refuseTogether reports a setting that the package refuses beside another.
+func (c *component) refuseTogether(rule string, setting, other nodegroup.Flag, help string) {
+	if setting.IsSet() && other.IsSet() {
+		c.g.Report(c.refusal(rule, setting, other, help))
+	}
+}
+
+func (s *stack) refusal(rule string, setting, other nodegroup.Flag, help string) nodegroup.Problem {
+	p := problem(rule, setting.Origin, fmt.Sprintf("%s refuses %s beside %s", s.packageName(), setting.Name, other.Name), help)
+	p.Related = []nodegroup.Related{{At: other.At, Message: other.Name + " is set here"}}
+	return p
+}
+
+func (s *stack) packageName() string {
+	if s.SnakeCase {
+		return "pulumi-eks"
+	}
+	return "@pulumi/eks"
+}
+
+func (s *stack) named(r release) string { return s.packageName() + " " + r.String() }
+
+func (s *stack) upgrade(to release) string { return "upgrade to " + s.named(to) + " or later" }
+
+// theDefault explains a value that the package fills in.
+const theDefault = "the EKS package's default"
+
+// withDefaultSizes fills in each size on its own, as the package does.
+func withDefaultSizes(minimum, desired, maximum *nodegroup.Value[int]) {
+	*minimum, *desired, *maximum = minimum.Or(1, theDefault), desired.Or(2, theDefault), maximum.Or(2, theDefault)
+}

@@ -1,0 +1,89 @@
+package eks
+
+import (
+	"fmt"
+
+	"github.com/nodefit/nodefit/internal/read/eksapi"
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// selfManaged is eks.NodeGroup, eks.NodeGroupV2 and the default group of eks.Cluster.
+func (c *component) selfManaged() {
+	c.checkNewInputs("operatingSystem", "bottlerocketSettings", "nodeadmExtraOptions")
+	amiID := c.input("amiId")
+	c.checkSelfManaged(truthy(amiID))
+
+	defaultType := "t3.medium"
+	if c.release < addsOperatingSystems {
+		defaultType = "t2.medium"
+	}
+	template := eksapi.Template{
+		InstanceType: nonEmpty(c.input("instanceType")).Or(defaultType, theDefault),
+		Market:       nodegroup.Convert(truthy(c.input("spotPrice")), func(bool) string { return "spot" }),
+	}
+	if price := c.input("spotPrice"); price.IsSet() && price.Kind() == tree.Unknown {
+		template.Market = nodegroup.Known("spot", price.Origin())
+	}
+	os := c.operatingSystem()
+	ownImage := c.is(truthy(amiID))
+	if ownImage {
+		template.ImageID, template.ImageSource = amiID.Str(), c.imageSource(amiID)
+	}
+	spec := eksapi.AutoScalingGroup{
+		MinSize: c.input("minSize").Int(), DesiredSize: c.input("desiredCapacity").Int(), MaxSize: c.input("maxSize").Int(),
+		Subnets:        c.input("nodeSubnetIds"),
+		Template:       nodegroup.Known(template, c.args.Origin()),
+		ClusterVersion: c.version(c.input("version")).Else(clusterVersion(c.cluster)),
+	}
+	withDefaultSizes(&spec.MinSize, &spec.DesiredSize, &spec.MaxSize)
+	c.g.Zones = c.zones(spec.Subnets)
+	spec.Apply(c.in, c.g)
+
+	img := c.g.Image
+	if !ownImage {
+		img = c.lookedUpImage(os, c.g.InstanceTypes)
+		c.g.AMIType = c.amiTypeOf(img)
+	}
+	c.boot(img, os, "nodeUserDataOverride")
+	c.g.DiskSize, c.g.DiskType = c.input("nodeRootVolumeSize").Int(), nonEmpty(c.input("nodeRootVolumeType"))
+	c.g.Labels, c.g.Taints = kubeletLabels(c.input("labels")), kubeletTaints(c.input("taints"))
+}
+
+func (c *component) checkSelfManaged(amiID nodegroup.Flag) {
+	c.refuseTogether(ruleid.SettingRefused, switchedOn(c.input("gpu")), amiID, "remove it: "+amiID.Name+" is the image")
+	c.refuseTogether(ruleid.SettingRefused, truthy(c.input("nodePublicKey")), truthy(c.input("keyName")), "keep one of them")
+	override := truthy(c.input("nodeUserDataOverride"))
+	for _, name := range []string{"nodeUserData", "labels", "taints", "kubeletExtraArgs", "bootstrapExtraArgs"} {
+		c.refuseTogether(ruleid.SettingRefused, truthy(c.input(name)), override, "remove it, and put what it stands for in "+override.Name)
+	}
+
+	volumeType := c.input("nodeRootVolumeType").Str()
+	for _, needs := range [][2]string{{"nodeRootVolumeIops", "io1"}, {"nodeRootVolumeThroughput", "gp3"}} {
+		if given := switchedOn(c.input(needs[0])); given.IsSet() && !volumeType.IsUnknown() && !nodegroup.Is(volumeType, needs[1]) {
+			c.report(ruleid.SettingRefused, given.Origin,
+				fmt.Sprintf("%s refuses %s unless the volume is %s", c.packageName(), given.Name, needs[1]),
+				fmt.Sprintf("remove it, or set %s to %q", volumeType.Name, needs[1]))
+		}
+	}
+}
+
+func kubeletLabels(labels tree.Setting) nodegroup.List[nodegroup.Label] {
+	return tree.ListOf(labels, func(label tree.Setting) nodegroup.Value[nodegroup.Label] {
+		if label.IsUnset() {
+			return nodegroup.Unset[nodegroup.Label](label.Origin())
+		}
+		return nodegroup.Known(nodegroup.Label{Key: label.Key(), Value: label.Str(), Via: nodegroup.ViaKubelet}, label.Origin())
+	})
+}
+
+// kubeletTaints reads a map from each taint's key to its value and effect.
+func kubeletTaints(taints tree.Setting) nodegroup.List[nodegroup.Taint] {
+	if taints.Kind() == tree.List {
+		return nodegroup.Unknown[[]nodegroup.Value[nodegroup.Taint]](taints.Origin().Because(taints.Name + " is not a map"))
+	}
+	return tree.Objects(taints, func(taint tree.Setting) nodegroup.Taint {
+		return nodegroup.Taint{Key: taint.Key(), Value: taint.Get("value").Str(), Effect: taint.Get("effect").Str(), Via: nodegroup.ViaKubelet}
+	})
+}

@@ -1,0 +1,123 @@
+package state
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
+	"github.com/nodefit/nodefit/internal/tree"
+)
+
+// Pulumi's marks in a resource's inputs.
+const (
+	unknownValue = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+	maskedSecret = "[secret]"
+	// signatureKey is in the map that stands for a secret, an asset or a reference.
+	signatureKey = "4dabf18193072939515e22adb298388d"
+)
+
+// links finds the resource that an input points at.
+type links struct {
+	byURN map[string]record
+	// byID has the cloud's ids, which a preview knows only for resources that exist.
+	byID map[string]record
+}
+
+func newLinks(records []record) links {
+	l := links{map[string]record{}, map[string]record{}}
+	for _, r := range records {
+		l.byURN[r.urn()] = r
+		if id := r["id"].Str(); id != "" && id != unknownValue {
+			l.byID[id] = r
+		}
+	}
+	return l
+}
+
+func refOf(r record) string {
+	id, _ := identity(r.urn())
+	return resource.RefOf(id)
+}
+
+func (l links) resourceOf(r record) *resource.Resource {
+	id, name := identity(r.urn())
+	made := &resource.Resource{Type: r.shortType(), Name: name, ID: id, Ref: refOf(r), Inputs: r["inputs"].Tree(), Options: l.options(r)}
+	made.At = r["urn"].KeyAt
+	made.At.End = max(r["urn"].At.End, r["inputs"].At.End)
+	for i, entry := range made.Inputs.Entries {
+		made.Inputs.Entries[i].Value = l.clean(entry.Value, entry.Key, l.dependencies(r, entry.Key))
+	}
+	if isNodeStack(r) {
+		made.Type, made.Inputs = "aws:autoscaling:Group", l.nodeStackInputs(r)
+	}
+	return made
+}
+
+func (l links) options(r record) *tree.Node {
+	options := &tree.Node{Kind: tree.Map}
+	// The provider is its URN, and then its id.
+	urn := r["provider"].Str()
+	urn = urn[:max(strings.LastIndex(urn, "::"), 0)]
+	if provider, ok := l.byURN[urn]; ok || !strings.Contains(urn, "::default") && urn != "" {
+		options.Entries = append(options.Entries, tree.Entry{Key: "provider", Value: &tree.Node{Kind: tree.Unknown, Ref: refOf(provider)}})
+	}
+	// Pulumi has already refused any two resources of one name.
+	options.Entries = append(options.Entries, tree.Entry{Key: "parent", Value: &tree.Node{Kind: tree.Unknown, Ref: "parent"}})
+	return options
+}
+
+// dependencies returns those of one input, among the resources that are read.
+func (l links) dependencies(r record, input string) []record {
+	var found []record
+	for _, urn := range r["propertyDependencies"].Get(input).Members() {
+		if other, ok := l.byURN[urn.Str()]; ok {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// clean makes Pulumi's marks unknown, and each id of another resource an output of it, as in a program.
+func (l links) clean(node *tree.Node, key string, dependencies []record) *tree.Node {
+	_, signed := node.Lookup(signatureKey)
+	isLink := key == "id" || key == "launchTemplateId" || key == "clusterName" || key == "launchConfiguration"
+	switch other, isID := l.byID[node.Scalar]; {
+	case signed, node.Scalar == maskedSecret:
+		return &tree.Node{Kind: tree.Unknown, At: node.At.FirstLine(), Ref: resource.SecretRef(node.At.Text()), Why: resource.SecretReason}
+	case isID && (isLink || key == "subnetIds" || key == "vpcZoneIdentifiers"):
+		return output(node, other)
+	case node.Scalar == unknownValue && (isLink || key == "name") && len(dependencies) == 1:
+		return output(node, dependencies[0])
+	case node.Scalar == unknownValue:
+		return &tree.Node{Kind: tree.Unknown, At: node.At, Why: "the preview does not know it yet; lint the output of 'pulumi stack export' after the update"}
+	}
+	node.Entries = slices.DeleteFunc(node.Entries, func(e tree.Entry) bool { return e.Key == "__defaults" })
+	for i, entry := range node.Entries {
+		if node.Kind == tree.Map {
+			key = entry.Key
+		}
+		node.Entries[i].Value = l.clean(entry.Value, key, dependencies)
+	}
+	return node
+}
+
+func output(node *tree.Node, of record) *tree.Node {
+	return &tree.Node{Kind: tree.Unknown, At: node.At, Ref: refOf(of) + ".id", Why: "it is an output of " + of.shortType()}
+}
+
+// nodeStackInputs returns those of the Auto Scaling group in a node stack, as far as its dependencies tell them.
+func (l links) nodeStackInputs(r record) *tree.Node {
+	at := r["urn"].At
+	inputs := &tree.Node{Kind: tree.Map, At: at}
+	for _, size := range []string{"minSize", "desiredCapacity", "maxSize"} {
+		inputs.Entries = append(inputs.Entries, tree.Entry{Key: size, At: at, Value: &tree.Node{
+			Kind: tree.Unknown, At: at, Why: "it is inside a CloudFormation template; lint the program instead",
+		}})
+	}
+	for _, other := range l.dependencies(r, "templateBody") {
+		if other.shortType() == "aws:ec2:LaunchConfiguration" {
+			inputs.Entries = append(inputs.Entries, tree.Entry{Key: "launchConfiguration", At: at, Value: output(inputs, other)})
+		}
+	}
+	return inputs
+}
