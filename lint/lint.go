@@ -9,9 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/nodefit/nodefit/internal/baseline"
 	"github.com/nodefit/nodefit/internal/config"
 	"github.com/nodefit/nodefit/internal/load"
+	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/source"
 	"github.com/nodefit/nodefit/internal/suppress"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -25,7 +28,7 @@ import (
 // The error is for a run that could not start or was cancelled. A file that
 // cannot be read is among the result's Failures, and the others are still checked.
 func Run(ctx context.Context, paths []string, options Options) (*rules.Result, error) {
-	settings, all, err := prepare(options.Settings)
+	settings, err := config.Resolve(config.Flags(options.Settings))
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +39,21 @@ func Run(ctx context.Context, paths []string, options Options) (*rules.Result, e
 		}
 	}
 
+	var (
+		all      []rules.Rule
+		declared errgroup.Group
+	)
+	declared.Go(func() (err error) {
+		all, err = declareRules(settings)
+		return err
+	})
+	found := readGroups(settings, paths, options)
+	if err := declared.Wait(); err != nil {
+		return nil, err
+	}
+
 	enabled := slices.DeleteFunc(slices.Clone(all), func(rule rules.Rule) bool { return !settings.Enabled(rule.ID) })
-	result := judge(ctx, settings, enabled, paths, options)
+	result := judge(ctx, settings, enabled, found)
 	if !options.NoInlineIgnores {
 		suppress.Apply(result, ids(all))
 	}
@@ -54,30 +70,26 @@ func Inspect(ctx context.Context, paths []string, options Options) (*rules.Resul
 	if err != nil {
 		return nil, err
 	}
-	return judge(ctx, settings, nil, paths, options), ctx.Err()
+	return judge(ctx, settings, nil, readGroups(settings, paths, options)), ctx.Err()
 }
 
 // Rules returns the built-in rules and the team's policies by id, whether on or off.
 func Rules(settings Settings) ([]rules.Rule, error) {
-	_, all, err := prepare(settings)
-	return all, err
+	resolved, err := config.Resolve(config.Flags(settings))
+	if err != nil {
+		return nil, err
+	}
+	return declareRules(resolved)
 }
 
-func prepare(flags Settings) (*config.Settings, []rules.Rule, error) {
-	settings, err := config.Resolve(config.Flags(flags))
-	if err != nil {
-		return nil, nil, err
-	}
+func declareRules(settings *config.Settings) ([]rules.Rule, error) {
 	team, err := policies.Load(settings.PolicyDirs...)
 	if err != nil {
-		return nil, nil, err
-	}
-	for i := range team {
-		team[i].Custom = true
+		return nil, err
 	}
 	all := slices.Concat(rules.Builtin(), policies.Builtin(), team)
 	slices.SortFunc(all, func(a, b rules.Rule) int { return strings.Compare(a.ID, b.ID) })
-	return settings, all, settings.CheckRules(ids(all))
+	return all, settings.CheckRules(ids(all))
 }
 
 func ids(all []rules.Rule) []string {
@@ -88,7 +100,13 @@ func ids(all []rules.Rule) []string {
 	return names
 }
 
-func judge(ctx context.Context, settings *config.Settings, enabled []rules.Rule, paths []string, options Options) *rules.Result {
+// reading is what the readers found, and the top of the repository that holds the working folder.
+type reading struct {
+	read.Result
+	repository string
+}
+
+func readGroups(settings *config.Settings, paths []string, options Options) reading {
 	files := source.New(settings.WorkDir)
 	for path, content := range options.Overlay {
 		files.Overlay(path, content)
@@ -99,11 +117,16 @@ func judge(ctx context.Context, settings *config.Settings, enabled []rules.Rule,
 	if slices.ContainsFunc(paths, func(path string) bool { return settings.Governs(files.Abs(path)) }) {
 		paths = append(slices.Clone(paths), settings.Dir)
 	}
-	found := load.Groups(settings.Input(files), load.Request{Paths: paths, Stdin: options.Stdin, Excluded: settings.Excluded})
+	in := settings.Input(files)
+	in.NoDefinitions = true
+	found := load.Groups(in, load.Request{Paths: paths, Stdin: options.Stdin, Excluded: settings.Excluded})
+	return reading{found, files.Root(settings.WorkDir)}
+}
 
+func judge(ctx context.Context, settings *config.Settings, enabled []rules.Rule, found reading) *rules.Result {
 	result := rules.Run(ctx, enabled, settings.Catalog, found.Subject())
-	result.WorkDir, result.Repository = settings.WorkDir, files.Root(settings.WorkDir)
-	addFiles(result, found)
+	result.WorkDir, result.Repository = settings.WorkDir, found.repository
+	addFiles(result, found.Result)
 	return result
 }
 

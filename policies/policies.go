@@ -11,6 +11,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/nodefit/nodefit/internal/parallel"
 	"github.com/nodefit/nodefit/rules"
 )
 
@@ -27,7 +28,7 @@ var builtin = sync.OnceValue(declareBuiltin)
 // declareBuiltin panics only in a broken build: the tests declare and compile every policy.
 func declareBuiltin() []rules.Rule {
 	paths, _ := fs.Glob(builtinFiles, "builtin/*.rego")
-	var all []rules.Rule
+	var declared []*policy
 	for _, file := range slices.DeleteFunc(paths, isTestFile) {
 		source, err := builtinFiles.ReadFile(file)
 		if err != nil {
@@ -39,9 +40,27 @@ func declareBuiltin() []rules.Rule {
 			panic(file + ": " + err.Error())
 		}
 		p.program = sync.OnceValues(func() (*program, error) { return compileBuiltin(name, file, string(source)) })
-		all = append(all, p.rule)
+		declared = append(declared, p)
+	}
+
+	// Otherwise one core would compile each policy in turn while the others wait for it.
+	var firstGroup sync.Once
+	all := make([]rules.Rule, len(declared))
+	for i, p := range declared {
+		all[i] = p.rule
+		all[i].Check = func(pass *rules.Pass) {
+			firstGroup.Do(func() { compileFor(viewOf(pass), declared) })
+			p.check(pass)
+		}
 	}
 	return all
+}
+
+// compileFor compiles, on all cores, the policies that are about a group.
+func compileFor(group *view, declared []*policy) {
+	concerned := slices.DeleteFunc(slices.Clone(declared), func(p *policy) bool { return !p.concerns(group) })
+	// An error is kept for the policy's own check.
+	parallel.Map(concerned, func(p *policy) error { _, err := p.program(); return err })
 }
 
 func compileBuiltin(name, file, source string) (*program, error) {
@@ -49,7 +68,9 @@ func compileBuiltin(name, file, source string) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler := newCompiler()
+	// The tests make these checks.
+	compiler := newCompiler().WithSkipStages(ast.StageCheckTypes, ast.StageCheckRuleConflicts, ast.StageCheckRecursion,
+		ast.StageCheckUndefinedFuncs, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities)
 	if err := compile(compiler, map[string]*ast.Module{file: module}); err != nil {
 		return nil, err
 	}

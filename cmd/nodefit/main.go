@@ -32,6 +32,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 const gracePeriod = 250 * time.Millisecond
 
 func main() {
+	paceGarbageCollection()
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt) // the process's end releases it
 	context.AfterFunc(ctx, func() {
 		time.Sleep(gracePeriod)

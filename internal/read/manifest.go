@@ -81,7 +81,7 @@ func HasField(text, key, prefix string) bool {
 		// Bounded, so that one huge line is not scanned once for each match.
 		before := text[max(offset-200, 0):offset]
 		before = before[strings.LastIndexByte(before, '\n')+1:]
-		lead, isValue := strings.CutSuffix(strings.TrimRight(before, " \t\"'"), ":")
+		lead, isValue := strings.CutSuffix(strings.TrimRight(before, " \t\u00a0\"'"), ":")
 		lead, isKey := strings.CutSuffix(strings.TrimRight(lead, " \t\"'"), key)
 		lead = strings.TrimRight(lead, " \t\"'")
 		if isValue && isKey && !strings.Contains(lead, "#") && (lead == "" || strings.ContainsAny(lead[len(lead)-1:], "-{,")) {

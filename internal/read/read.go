@@ -54,6 +54,9 @@ func (c Candidate) MayBeManifest() bool {
 type Input struct {
 	Files   *source.FS
 	Catalog *catalog.Catalog
+	// NoDefinitions lets go of each Group.Definition, and so of the parsed files, as
+	// soon as they are read. Only a comparison needs them.
+	NoDefinitions bool
 	Options
 }
 

@@ -107,7 +107,13 @@ func (r *Result) Fail(shown string, err error) {
 func Each(in *Input, paths []string, read func(path string) Result) Result {
 	var all Result
 	for _, result := range parallel.Map(paths, func(path string) Result {
-		return guard(in.Files.Display(path), func() Result { return read(path) })
+		result := guard(in.Files.Display(path), func() Result { return read(path) })
+		if in.NoDefinitions {
+			for _, group := range result.Groups {
+				group.Definition = nil
+			}
+		}
+		return result
 	}) {
 		all.Add(result)
 	}

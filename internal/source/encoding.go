@@ -75,6 +75,9 @@ func toText(raw []byte) (string, error) {
 	if strings.IndexByte(text, 0) >= 0 {
 		return "", ErrBinary
 	}
+	if !strings.Contains(text, "\n") { // its lines, if it has several, end in a bare CR
+		return strings.ReplaceAll(text, "\r", "\n"), nil
+	}
 	return strings.ReplaceAll(text, "\r\n", "\n"), nil
 }
 

@@ -71,12 +71,15 @@ func maskPlaceholders(text string) string {
 	})
 }
 
-// hasTemplateAction looks for {{ }} or {% %} outside comments. CloudFormation's
-// {{resolve:...}} is no template.
+// hasTemplateAction looks for {{ }} or {% %} outside comments, and for a line that
+// ${...} stands for. CloudFormation's {{resolve:...}} is no template.
 func hasTemplateAction(text string) bool {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
 			continue
+		}
+		if strings.HasPrefix(line, "${") && strings.HasSuffix(line, "}") {
+			return true
 		}
 		line = strings.ReplaceAll(line, "{{resolve:", "")
 		if strings.Contains(line, "{{") || strings.Contains(line, "{%") || strings.Contains(line, "%{") || strings.Contains(line, "<%") {

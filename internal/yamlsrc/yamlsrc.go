@@ -3,6 +3,7 @@
 package yamlsrc
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -99,5 +100,20 @@ func (b *builder) syntaxError(err error) error {
 	if hasTemplateAction(b.text) {
 		return source.Errorf(b.locate(offset, offset), "%w", ErrTemplate)
 	}
-	return source.Errorf(b.locate(offset, offset), "invalid YAML: %s", message)
+	return source.Errorf(b.locate(offset, offset), "invalid YAML: %s", cmp.Or(likelyCause(b.text, offset), message))
+}
+
+// likelyCause names the slips of copying and pasting that the parser reports in its own terms.
+func likelyCause(text string, offset int) string {
+	switch rest := text[offset:]; {
+	case strings.HasPrefix(rest, "\t"):
+		return "a tab indents this line, and YAML takes only spaces"
+	case strings.HasPrefix(rest, "```"):
+		return "this line is a Markdown code fence"
+	case strings.Contains("\n"+text, "\n<<<<<<< "):
+		return "the file has a merge conflict"
+	case strings.Contains(text, ":\u00a0"), strings.Contains(text, "\n\u00a0"):
+		return "the file has a no-break space (U+00A0) where a plain space belongs"
+	}
+	return ""
 }

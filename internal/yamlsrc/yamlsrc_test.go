@@ -115,8 +115,21 @@ func TestFaults(t *testing.T) {
 }
 
 func TestTemplates(t *testing.T) {
-	for _, text := range []string{"a: {{ .Values.a }}\n", "{{- if .x }}\na: 1\n{{- end }}\n", "a:\n{% for x in y %}\n- 1\n"} {
+	for _, text := range []string{"a: {{ .Values.a }}\n", "{{- if .x }}\na: 1\n{{- end }}\n", "a:\n{% for x in y %}\n- 1\n", "a:\n${items}\nb: 1\n"} {
 		if _, err := Parse(&nodegroup.File{Text: text}, Placeholders); !errors.Is(err, ErrTemplate) {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}
+
+func TestSlipsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"a:\n\tb: 1\n":               "a tab",
+		"```yaml\na: 1\n```\n":       "code fence",
+		"a: 1\n<<<<<<< HEAD\nb: 2\n": "merge conflict",
+		"a: 1\nb:\u00a02\nc: 3\n":    "no-break space",
+	} {
+		if _, err := Parse(&nodegroup.File{Text: text}, Placeholders); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
