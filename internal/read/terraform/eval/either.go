@@ -27,7 +27,21 @@ func (r *run) either(a, b, decider *value, at nodegroup.Range) *value {
 	if choices := slices.Concat(a.alternatives(), b.alternatives()); len(choices) <= maxChoices {
 		result.choices = choices
 	}
+	// A reference or nothing, as in `var.enabled ? aws_launch_template.this[0].id : null`, still leads to its resource.
+	if some := result.onlyChoice(); some != nil {
+		if target, ok := r.targets[some.ref]; ok {
+			r.targets[result.ref] = target
+		}
+	}
 	return result
+}
+
+// onlyChoice returns the one choice of an unknown that is not null or empty, or nil.
+func (v *value) onlyChoice() *value {
+	if some := slices.DeleteFunc(slices.Clone(v.choices), (*value).isEmpty); len(some) == 1 {
+		return some[0]
+	}
+	return nil
 }
 
 func (v *value) alternatives() []*value {
@@ -112,8 +126,8 @@ func (v *value) contents() ([]entry, bool) {
 		return v.entries, v.isCollection()
 	}
 	// A collection or null, as in `var.enabled ? { ... } : null`.
-	if some := slices.DeleteFunc(slices.Clone(v.choices), (*value).isEmpty); len(some) == 1 && some[0].isCollection() {
-		entries := slices.Clone(some[0].entries)
+	if some := v.onlyChoice(); some != nil && some.isCollection() {
+		entries := slices.Clone(some.entries)
 		for i := range entries {
 			entries[i] = entries[i].given(maybe, v)
 		}

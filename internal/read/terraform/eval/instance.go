@@ -134,8 +134,17 @@ func (i *Instance) attribute(name string, at nodegroup.Range) *value {
 		}
 		ref := i.Address + "." + name
 		r.targets[ref] = Target{i, name}
-		return &value{kind: tree.Unknown, surelySome: name == "id", at: i.Block.Head, ref: ref, why: ref + AfterApply}
+		return &value{kind: tree.Unknown, surelySome: name == "id" || i.Block.Kind != Call && isNeverEmpty(name), at: i.Block.Head, ref: ref, why: ref + AfterApply}
 	})
+}
+
+// isNeverEmpty reports whether providers always give an attribute of that name a value.
+func isNeverEmpty(attribute string) bool {
+	switch attribute {
+	case "arn", "name", "image_id", "value", "insecure_value", "version", "latest_version", "default_version":
+		return true
+	}
+	return false
 }
 
 // Child returns the module that a call with a local source runs, or nil.

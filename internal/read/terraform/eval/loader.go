@@ -125,8 +125,11 @@ func firstError(file *nodegroup.File, diagnostics hcl.Diagnostics) error {
 	for _, d := range diagnostics {
 		if d.Severity == hcl.DiagError {
 			at := cmp.Or(d.Subject, &hcl.Range{})
-			return source.Errorf(file.Range(at.Start.Byte, at.End.Byte), "invalid HCL: %s: %s",
-				strings.ToLower(d.Summary), strings.TrimSuffix(strings.Join(strings.Fields(d.Detail), " "), "."))
+			detail := strings.TrimSuffix(strings.Join(strings.Fields(d.Detail), " "), ".")
+			if file.Abs != "" {
+				detail = strings.ReplaceAll(detail, file.Abs, file.Path)
+			}
+			return source.Errorf(file.Range(at.Start.Byte, at.End.Byte), "invalid HCL: %s: %s", strings.ToLower(d.Summary), detail)
 		}
 	}
 	return nil

@@ -115,8 +115,11 @@ func (u userData) addUnknown() {
 func (u userData) dropAll(help string, keys ...string) {
 	os, _ := u.platform.Get()
 	when := fmt.Sprintf("from the user data that it writes for %s", os)
-	if u.platform.IsDefaulted() {
-		when += ", which is the default of " + u.platform.Name
+	switch {
+	case u.platform.IsDefaulted() && u.since(20, 9):
+		when += ", which it assumes without an ami_type"
+	case u.platform.IsDefaulted():
+		when += ", which it assumes without a platform"
 	}
 	for _, key := range keys {
 		u.drop(key, when, help)

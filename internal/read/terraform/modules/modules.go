@@ -26,6 +26,7 @@ const (
 	eksManaged       = eksRoot + "//modules/" + Managed
 	eksSelfManaged   = eksRoot + "//modules/" + SelfManaged
 	cloudPosseModule = "cloudposse/eks-node-group/aws"
+	nullLabel        = "cloudposse/label/null"
 	vpc              = "terraform-aws-modules/vpc/aws"
 )
 
@@ -116,6 +117,8 @@ func Output(d *deployment.Deployment, call *eval.Instance, name string) *tree.No
 	switch from := sourceOf(call); {
 	case from.module == vpc:
 		return d.VPCSubnets(call, name)
+	case from.module == nullLabel:
+		return labelOutput(call, name)
 	case from.module != eksRoot:
 	case name == "cluster_name", name == "cluster_id":
 		input = firstWritten(call, "cluster_name", "name")
@@ -126,6 +129,26 @@ func Output(d *deployment.Deployment, call *eval.Instance, name string) *tree.No
 		return nil
 	}
 	return input.Node
+}
+
+// labelOutput follows the switch that every Cloud Posse module takes from its context.
+func labelOutput(call *eval.Instance, name string) *tree.Node {
+	enabled := call.Get("enabled")
+	if enabled.IsUnset() {
+		enabled = call.Get("context").Get("enabled")
+	}
+	node := enabled.Node
+	if enabled.IsUnset() {
+		node = &tree.Node{Kind: tree.Bool, Scalar: "true", At: call.Block.Head}
+	}
+	switch name {
+	case "enabled":
+		return node
+	case "context":
+		ref := call.Address + ".context"
+		return &tree.Node{Kind: tree.Map, Open: true, At: call.Block.Head, Ref: ref, Why: ref + eval.AfterApply, Entries: []tree.Entry{{Key: "enabled", Value: node}}}
+	}
+	return nil
 }
 
 // firstWritten returns the first of the inputs that a call sets, or else the last.
