@@ -59,6 +59,8 @@ type condition struct {
 	Written  bool     `yaml:"written"`
 	In       []string `yaml:"in"`
 	MinItems int      `yaml:"minItems"`
+	// Known leaves out the groups where nothing of the key is known, and so does not list them as unchecked.
+	Known bool `yaml:"known"`
 }
 
 // holds reports whether the condition is known to hold.
@@ -76,6 +78,9 @@ func (c condition) holds(d *datum) bool {
 
 // couldHold reports whether the condition holds, or might if more were known.
 func (c condition) couldHold(d *datum) bool {
+	if c.Known && (d.unknown || len(d.parts) > 0 && !slices.ContainsFunc(d.parts, func(item datum) bool { return !item.unknown })) {
+		return false
+	}
 	if d.unknown || c.holds(d) {
 		return true
 	}

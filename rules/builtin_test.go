@@ -52,6 +52,12 @@ func volume(device string, size int) setting {
 	}
 }
 
+func unsizedVolume(device string) setting {
+	return func(g *nodegroup.Group) {
+		g.Volumes = nodegroup.Append(g.Volumes, known(nodegroup.Volume{Device: known(device)}))
+	}
+}
+
 func label(key string, via nodegroup.Channel) setting {
 	return func(g *nodegroup.Group) { g.Labels = listOf(nodegroup.Label{Key: known(key), Via: via}) }
 }
@@ -130,6 +136,7 @@ func TestBuiltinRules(t *testing.T) {
 		{"root-device-name", "warning: second disk", with{amiType(al2023), volume("/dev/sda1", 100)}},
 		{"root-device-name", "", with{amiType("BOTTLEROCKET_x86_64"), volume("/dev/xvda", 4)}},
 		{"root-device-name", "", with{amiType(al2023), volume("/dev/xvda", 50), volume("/dev/xvdb", 100)}},
+		{"root-device-name", "", with{amiType(al2023), unsizedVolume("/dev/xvda"), volume("/dev/xvdb", 100)}},
 		{"root-device-name", "", with{hiddenImage, volume("/dev/sda1", 100)}},
 		{"restricted-node-label", "error: kubelet may not", with{label("node-role.kubernetes.io/gpu", nodegroup.ViaKubelet)}},
 		{"restricted-node-label", "error: reserved", with{label("eks.amazonaws.com/role", nodegroup.ViaEKS)}},

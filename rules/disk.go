@@ -57,12 +57,16 @@ func checkRootDevice(p *Pass) {
 	if data == "" {
 		return
 	}
-	dataIsSized := slices.ContainsFunc(volumes, func(v nodegroup.Volume) bool { return nodegroup.Is(v.Device, data) })
+	// Who maps the data device too, with a size or without, means the other as a second disk.
+	dataIsMapped := slices.ContainsFunc(items, func(item nodegroup.Value[nodegroup.Volume]) bool {
+		volume, _ := item.Get()
+		return nodegroup.Is(volume.Device, data) && (os != image.Bottlerocket || volume.Size.IsSet() || volume.Size.IsUnknown() || volume.Size.IsDefaulted())
+	})
 	for _, volume := range volumes {
 		device, _ := volume.Device.Get()
 		switch {
 		case device == data || !isSystemDevice(device):
-		case complete && !dataIsSized && enlarges(p, os, volume):
+		case complete && !dataIsMapped && enlarges(p, os, volume):
 			p.Report(describeWrongDevice(p, os, volume))
 		case os == image.Bottlerocket && volume.Root.IsSet() && nodegroup.Is(volume.Root, true):
 			p.Report(nodegroup.Problem{

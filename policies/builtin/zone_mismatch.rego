@@ -10,7 +10,7 @@
 #   severity: error
 #   when:
 #     region: {written: true}
-#     zones: {minItems: 1}
+#     zones: {minItems: 1, known: true}
 #   partial: [zones]
 #   example:
 #     file: cluster.yaml
