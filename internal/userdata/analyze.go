@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nodefit/nodefit/internal/tree"
-	"github.com/nodefit/nodefit/internal/userdata/traced"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/image"
 )
@@ -47,19 +45,6 @@ func Analyze(g *nodegroup.Group, boot Boot) error {
 	return err
 }
 
-// JoinsEKS reports whether raw user data evidently belongs to an EKS node.
-func JoinsEKS(raw tree.Text) bool {
-	var u unpacker
-	u.unpack(traced.FromTree(raw), 0)
-	return slices.ContainsFunc(u.parts, func(p part) bool {
-		return slices.ContainsFunc(p.text.Lines(), func(line traced.Text) bool {
-			code := strings.TrimSpace(line.String())
-			return !strings.HasPrefix(code, "#") &&
-				containsAny(code, bootstrapScript, nodeConfigGroup+"/", "settings.kubernetes", windowsBootstrapScript)
-		})
-	})
-}
-
 // likelyOS is the image's OS, or else the one for which the user data is written.
 func (a *analysis) likelyOS() image.OS {
 	switch {
@@ -81,24 +66,6 @@ func (a *analysis) has(l language) bool {
 func (a *analysis) loseSight(origin nodegroup.Origin) {
 	if a.unseen == nil {
 		a.unseen = &origin
-	}
-}
-
-// stateJoin says whether the node joins, given whether a bootstrap was seen.
-func (a *analysis) stateJoin(seen bool) {
-	node, origin := &a.group.Node, a.boot.Origin
-	switch {
-	case seen:
-		node.Bootstrapped = nodegroup.Known(true, origin)
-	case a.boot.Bootstrapper == ByEKS || a.boot.Bootstrapper == ByTool:
-		node.Bootstrapped = nodegroup.Defaulted(true, origin)
-	case a.misformatted:
-	case a.unseen != nil:
-		node.Bootstrapped = nodegroup.Maybe[bool](*a.unseen)
-	case a.boot.Bootstrapper == Undecided:
-		node.Bootstrapped = nodegroup.Maybe[bool](origin.Because("the files do not tell whether the group has an image of its own"))
-	default:
-		node.Bootstrapped = nodegroup.Known(false, origin)
 	}
 }
 

@@ -155,6 +155,10 @@ func (n *linux) takeOptions(args []traced.Text) {
 		DOCKER_CONFIG_JSON CONTAINERD_CONFIG_FILE CONTAINER_RUNTIME IP_FAMILY`) {
 		n.SetVar(name, n.variable(name))
 	}
+	// What arguments EKS passes, and so whether they replace these, is not documented.
+	if inherited := n.variable("KUBELET_EXTRA_ARGS"); n.boot.Bootstrapper == ByEKS {
+		(*host)(n).Misplaced(inherited)
+	}
 	named := false
 	for i := 0; i < len(args); i++ {
 		switch {
@@ -175,7 +179,7 @@ func (n *linux) finishBootstrap() {
 	if family := n.variable("IP_FAMILY"); family.String() == "ipv6" {
 		n.group.PodNetwork = nodegroup.Known(nodegroup.IPv6, n.originAt(family.At()))
 	}
-	n.SetNote(noteJoined, traced.New("yes", n.call))
+	n.SetNote(noteJoined, traced.New(yes, n.call))
 	if n.variable("USE_MAX_PODS").String() == "true" {
 		n.editJSON(al2KubeletConfig, "del(.maxPods)")
 	}

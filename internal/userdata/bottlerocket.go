@@ -2,13 +2,10 @@ package userdata
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/internal/userdata/jq"
 	"github.com/nodefit/nodefit/internal/userdata/traced"
-	"github.com/nodefit/nodefit/nodegroup"
 )
 
 // bootBottlerocket reads the settings. There is none for the runtime or a cgroup driver.
@@ -56,10 +53,6 @@ func (a *analysis) readSettings(p part) *tree.Node {
 	return &tree.Node{Kind: tree.Map, Entries: document.Entries}
 }
 
-func hasHoleLine(text traced.Text) bool {
-	return slices.ContainsFunc(text.Lines(), func(line traced.Text) bool { return line.TrimSpace().Hidden() })
-}
-
 func (a *analysis) takeKubernetesSettings(kubernetes *tree.Node) {
 	key := func(entry tree.Entry) traced.Text {
 		if entry.KeyUnknown {
@@ -81,24 +74,4 @@ func (a *analysis) takeKubernetesSettings(kubernetes *tree.Node) {
 		}
 	}
 	a.stateMaxPods(traced.Text{}, scalarText(jq.Field(kubernetes, "max-pods")))
-}
-
-// checkClusterDetails reports whether the sections, merged, have all the keys
-// with which a node finds its cluster. To have only some of them is a fault of format.
-func (a *analysis) checkClusterDetails(sections []*tree.Node, where string, keys ...string) bool {
-	var missing []string
-	var at nodegroup.Range
-	for _, key := range keys {
-		i := slices.IndexFunc(sections, func(section *tree.Node) bool { return scalarText(jq.Field(section, key)).Len() > 0 })
-		if i < 0 {
-			missing = append(missing, key)
-		} else {
-			at = at.Or(jq.Field(sections[i], key).At)
-		}
-	}
-	if len(missing) > 0 && len(missing) < len(keys) && a.boot.Bootstrapper == ByUser && a.unseen == nil && !a.misformatted {
-		a.misformat(at, fmt.Sprintf("%s lacks %s, so no node will join", where, phrase.Series(missing, "and")),
-			fmt.Sprintf("give %s: nothing adds them to the user data of this group", phrase.Series(keys, "and")))
-	}
-	return len(missing) == 0
 }

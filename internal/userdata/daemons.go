@@ -17,7 +17,7 @@ const parseWork = 8
 
 // restart has a daemon read its files, and notes what it finds in them.
 func (n *linux) restart(daemon string) {
-	n.SetNote(noteRunning(daemon), traced.Plain("yes"))
+	n.SetNote(noteRunning(daemon), traced.Plain(yes))
 	switch daemon {
 	case kubelet:
 		n.startKubelet()

@@ -33,7 +33,7 @@ func (h *host) Run(call shell.Call) bool {
 	case name == "reboot" || name == "shutdown":
 		n.reboot()
 	case name == containerd && traced.Join(call.Args, " ").String() == "config default":
-		n.Print(traced.Plain(containerdConfig("runc", "false")))
+		n.Print(traced.New(containerdConfig("runc", "false"), call.At))
 	case name == "sed" || name == "jq":
 		n.checkEditTargets(call)
 		return false

@@ -17,6 +17,8 @@ const (
 	noteKubeletFlags  = "kubelet flags"
 	noteKubeletDriver = "kubelet driver"
 	noteMaxPods       = "configured max pods"
+
+	yes = "yes"
 )
 
 func noteDriver(daemon string) string  { return daemon + " driver" }
@@ -41,14 +43,19 @@ type linux struct {
 func (a *analysis) bootLinux() {
 	n := &linux{analysis: a, starting: map[string]bool{}}
 	n.Machine = shell.New((*host)(n))
-	n.install()
-
 	nodeadm := a.os == image.AL2023 || a.os == "" && a.has(nodeConfig)
+	addsBootstrap := a.boot.Bootstrapper == ByEKS || a.boot.Bootstrapper == ByTool
+	if len(a.parts) == 0 && addsBootstrap && n.noteStockDaemons() {
+		n.conclude(nodeadm)
+		return
+	}
+
+	n.install()
 	if nodeadm {
 		n.configureFromUserData()
 	}
 	n.runEarlyParts()
-	n.runScripts(!nodeadm && (a.boot.Bootstrapper == ByEKS || a.boot.Bootstrapper == ByTool))
+	n.runScripts(addsBootstrap && !nodeadm)
 	for _, commands := range n.late {
 		n.Run(commands)
 	}
@@ -56,6 +63,18 @@ func (a *analysis) bootLinux() {
 		n.finishNodeadm()
 	}
 	n.conclude(nodeadm)
+}
+
+// noteStockDaemons spares most groups, which have no user data, the following
+// of the bootstrap. It reports whether the image is one whose outcome is that plain.
+func (n *linux) noteStockDaemons() bool {
+	if n.os != image.AL2023 && (n.os != image.AL2 || n.minor < firstWithoutDocker) {
+		return false
+	}
+	n.SetNote(noteRuntime, traced.Plain(containerd))
+	n.SetNote(noteDriver(containerd), traced.Plain(systemd))
+	n.SetNote(noteKubeletDriver, traced.Plain(systemd))
+	return true
 }
 
 // runEarlyParts follows cloud-init up to its last stage, in which the scripts run.
@@ -102,6 +121,10 @@ func (n *linux) runScripts(addsBootstrap bool) {
 	}
 	runAll(true)
 	flush()
+	// The tool's own arguments count even if the commands before them cannot be followed.
+	if addsBootstrap && n.unseen != nil && n.Note(noteJoined).Len() == 0 {
+		n.bootstrapAsTool()
+	}
 }
 
 func (n *linux) runScript(text traced.Text) {
@@ -122,7 +145,7 @@ func (n *linux) conclude(nodeadm bool) {
 	} else if joined.Len() == 0 {
 		n.suspectDeferredBootstrap()
 	}
-	n.stateJoin(joined.Known() && joined.Len() > 0)
+	n.stateJoin(joined.String() == yes)
 
 	// Under Docker a mismatch ends kubelet, which systemd then starts again from the files as they are by then.
 	runtime := n.Note(noteRuntime)
@@ -135,7 +158,7 @@ func (n *linux) conclude(nodeadm bool) {
 	if asked := given.written("--container-runtime"); asked.String() == docker && n.minor >= firstWithoutDocker {
 		runtime = asked
 	}
-	n.group.Node.Runtime = overlay(n.group.Node.Runtime, n.valueOf(runtime))
+	n.stateRuntime(runtime)
 	n.stateDrivers(runtime, nodeadm)
 }
 
@@ -147,6 +170,14 @@ func (n *linux) suspectDeferredBootstrap() {
 			n.loseSightAt(content.At())
 		}
 	}
+}
+
+func (n *linux) stateRuntime(runtime traced.Text) {
+	found := n.valueOf(runtime)
+	if n.unseen != nil && !found.IsSet() && n.os != image.AL2023 && n.minor < firstWithoutDocker {
+		found = nodegroup.Maybe[string](*n.unseen)
+	}
+	n.group.Node.Runtime = overlay(n.group.Node.Runtime, found)
 }
 
 func (n *linux) stateDrivers(runtime traced.Text, nodeadm bool) {

@@ -128,7 +128,7 @@ func (u *unpacker) multipart(contentType traced.Text, boundary string, body trac
 	case start < 0:
 		u.add(opaque, body, depth)
 	case rest.TrimSpace().Len() > 0:
-		if rest.Known() {
+		if !hasHoleLine(rest) {
 			u.note(unclosed, opening)
 		}
 		u.add(archive, rest, depth+1)

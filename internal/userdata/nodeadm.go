@@ -150,8 +150,8 @@ func (n *linux) startDaemons(specs []*tree.Node) {
 	for i, spec := range specs {
 		clusters[i] = jq.Field(spec, "cluster")
 	}
-	if n.Note(noteJoined).Len() == 0 && n.checkClusterDetails(clusters, "spec.cluster of the NodeConfig", "name", "apiServerEndpoint", "certificateAuthority", "cidr") {
-		n.SetNote(noteJoined, traced.Plain("yes"))
+	if n.Note(noteJoined).String() != yes && n.checkClusterDetails(clusters, "spec.cluster of the NodeConfig", "name", "apiServerEndpoint", "certificateAuthority", "cidr") {
+		n.SetNote(noteJoined, traced.Plain(yes))
 	}
 	n.SetNote(noteRuntime, traced.Plain(containerd))
 	n.restart(containerd)

@@ -1,6 +1,7 @@
 package userdata
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/tree"
@@ -104,4 +105,9 @@ func firstCode(s string) string {
 // node, so that a syntax error in it proves nothing.
 func mayBeTemplate(text traced.Text) bool {
 	return containsAny(text.String(), tree.Hole, "$", "{{", "{%", "%{", "<")
+}
+
+// hasHoleLine reports whether unknown text starts a line, and so may be any number of lines.
+func hasHoleLine(text traced.Text) bool {
+	return slices.ContainsFunc(text.Lines(), func(line traced.Text) bool { return line.TrimSpace().Hidden() })
 }

@@ -61,12 +61,13 @@ func (n *linux) control(program string, call shell.Call) bool {
 
 // startKubeletByHand allows for a script that does the bootstrap's work itself.
 func (n *linux) startKubeletByHand(call shell.Call, act func(string)) {
-	if n.Note(noteJoined).Len() > 0 {
+	switch {
+	case n.Note(noteJoined).Len() > 0:
 		act(kubelet)
-		return
+	// Without its credentials a stock kubelet fails, until the bootstrap starts it again.
+	case !n.stock || slices.ContainsFunc(n.Files(), func(name string) bool { return strings.Contains(name, "kubeconfig") }):
+		n.SetNote(noteJoined, traced.Hole(call.At))
 	}
-	// Before the bootstrap a stock kubelet fails, and is started again by it.
-	n.SetNote(noteJoined, traced.Hole(call.At))
 }
 
 // startOther follows a service that the user data has written.

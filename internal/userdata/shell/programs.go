@@ -25,6 +25,9 @@ const (
 		" cfn-init make su runuser systemd-run run-parts kubeadm "
 )
 
+// silent programs print nothing when they succeed.
+const silent = " set trap wait sleep logger chmod chown chgrp mkdir touch sync "
+
 func listed(list, name string) bool { return strings.Contains(list, " "+name+" ") }
 
 func isKnown(name string) bool {
@@ -42,7 +45,9 @@ func isScript(command string) bool {
 
 func (m *Machine) otherCommand(call Call) status {
 	name := path.Base(call.Name)
-	m.Print(traced.Hole(call.At))
+	if !listed(silent, name) && (name != "grep" || !parseOptions(call.Args).has("-q")) {
+		m.Print(traced.Hole(call.At))
+	}
 	switch {
 	case listed(probes, name):
 		return undecided
