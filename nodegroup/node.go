@@ -15,6 +15,8 @@ type Node struct {
 	Bootstrapped Value[bool]
 	// MayJoinByItself says that the image could have a bootstrap baked in.
 	MayJoinByItself bool
+	// MayMountDisks says that the user data formats or mounts a disk, or runs code that is out of sight.
+	MayMountDisks bool
 	// MaxPods is the limit given to kubelet in place of the computed one.
 	MaxPods Value[int]
 }

@@ -137,6 +137,7 @@ func TestBuiltinRules(t *testing.T) {
 		{"root-device-name", "", with{amiType("BOTTLEROCKET_x86_64"), volume("/dev/xvda", 4)}},
 		{"root-device-name", "", with{amiType(al2023), volume("/dev/xvda", 50), volume("/dev/xvdb", 100)}},
 		{"root-device-name", "", with{amiType(al2023), unsizedVolume("/dev/xvda"), volume("/dev/xvdb", 100)}},
+		{"root-device-name", "", with{amiType(al2023), volume("/dev/xvdb", 100), func(g *nodegroup.Group) { g.Node.MayMountDisks = true }}},
 		{"root-device-name", "", with{hiddenImage, volume("/dev/sda1", 100)}},
 		{"restricted-node-label", "error: kubelet may not", with{label("node-role.kubernetes.io/gpu", nodegroup.ViaKubelet)}},
 		{"restricted-node-label", "error: reserved", with{label("eks.amazonaws.com/role", nodegroup.ViaEKS)}},

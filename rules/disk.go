@@ -18,7 +18,8 @@ func rootDeviceName() Rule {
 		Explanation: "A block device mapping under another name than the image's adds a second, unused disk, and leaves the real one at its default size. " +
 			"Images and pods live on `/dev/xvda` on Amazon Linux, on `/dev/sda1` on Windows and Ubuntu, " +
 			"and on `/dev/xvdb` on Bottlerocket, whose `/dev/xvda` holds only the read-only OS.\n\n" +
-			"Further volumes beside a sized one are valid, and so are volumes under names that no image boots from, such as `/dev/sdf`.",
+			"Further volumes beside a sized one are valid, and so are volumes under names that no image boots from, such as `/dev/sdf`, " +
+			"and a second disk that the user data may mount.",
 		Bad: terraformGroup(`
       ami_type = "BOTTLEROCKET_x86_64"
       block_device_mappings = {
@@ -66,6 +67,7 @@ func checkRootDevice(p *Pass) {
 		device, _ := volume.Device.Get()
 		switch {
 		case device == data || !isSystemDevice(device):
+		case p.Group.Node.MayMountDisks && os != image.Bottlerocket:
 		case complete && !dataIsMapped && enlarges(p, os, volume):
 			p.Report(describeWrongDevice(p, os, volume))
 		case os == image.Bottlerocket && volume.Root.IsSet() && nodegroup.Is(volume.Root, true):

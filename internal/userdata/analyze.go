@@ -42,6 +42,9 @@ func Analyze(g *nodegroup.Group, boot Boot) error {
 	default:
 		a.bootLinux()
 	}
+	g.Node.MayMountDisks = a.unseen != nil || slices.ContainsFunc(a.parts, func(p part) bool {
+		return p.mentions("mount", "mkfs", "mkswap", "pvcreate", "mdadm", "fstab", "fs_setup", "/dev/xvd", "/dev/sd", "/dev/nvme", "Initialize-Disk", "diskpart")
+	})
 	return err
 }
 

@@ -60,7 +60,10 @@ func TestStepsAroundAToolsBootstrap(t *testing.T) {
 		"flags for bootstrap.sh": {image.AL2, []userdata.Step{step(userdata.KubeletArgs, "--max-pods=9")}, "pods=9"},
 		"flags for nodeadm":      {image.AL2023, []userdata.Step{step(userdata.KubeletArgs, "--max-pods=9 --node-labels=a=b")}, "pods=9 labels=a=b"},
 		"flags for Windows":      {image.Windows, []userdata.Step{step(userdata.BootstrapArgs, `-KubeletExtraArgs "--max-pods=9"`)}, "pods=9"},
-		"a script with no mark":  {image.AL2023, []userdata.Step{step(userdata.Wrapped, "sed -i s/true/false/ /etc/containerd/config.toml")}, "driver=cgroupfs"},
+		"a NodeConfig that closes the archive": {image.AL2023, []userdata.Step{
+			step(userdata.NodeConfig, "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  kubelet:\n    flags: [--max-pods=9]\n\n--BOUNDARY--\n"),
+		}, "pods=9"},
+		"a script with no mark": {image.AL2023, []userdata.Step{step(userdata.Wrapped, "sed -i s/true/false/ /etc/containerd/config.toml")}, "driver=cgroupfs"},
 	} {
 		g, err := analyze(test.os, "1.29", userdata.ByTool, test.steps...)
 		for fact := range strings.FieldsSeq(test.want) {

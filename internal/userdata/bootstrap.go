@@ -2,12 +2,10 @@ package userdata
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
-	"github.com/nodefit/nodefit/internal/userdata/jq"
 	"github.com/nodefit/nodefit/internal/userdata/shell"
 	"github.com/nodefit/nodefit/internal/userdata/traced"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -20,8 +18,6 @@ const (
 	takeOptionsCommand     = "nodefit:take-options"
 	finishBootstrapCommand = "nodefit:finish-bootstrap"
 )
-
-const eksctlHelper = "/var/lib/cloud/scripts/eksctl/bootstrap.helper.sh"
 
 // bootstrapModel stands in for bootstrap.sh. It is a script because managed
 // groups, which cannot pass arguments, edit the real one with sed.
@@ -65,17 +61,6 @@ func (n *linux) defaultRuntime() string {
 	return tree.Hole
 }
 
-// toolRuntime is the runtime that the tool asks for, if it does.
-func (n *linux) toolRuntime() traced.Text {
-	runtime := n.group.Node.Runtime
-	if name, ok := runtime.Get(); ok {
-		return traced.Plain(strings.Replace(name, docker, "dockerd", 1))
-	} else if runtime.IsUnknown() {
-		return traced.Plain(tree.Hole)
-	}
-	return traced.Text{}
-}
-
 // enterBootstrap sees a call of bootstrap.sh, and reports whether there is no more to it.
 func (n *linux) enterBootstrap(call shell.Call) bool {
 	if _, present := n.Read(bootstrapScript); !present {
@@ -88,60 +73,6 @@ func (n *linux) enterBootstrap(call shell.Call) bool {
 		n.reportSecondBootstrap(call.At, bootstrapScript)
 	}
 	return false
-}
-
-// bootstrapAsTool makes the call of bootstrap.sh that EKS or the tool adds.
-func (n *linux) bootstrapAsTool() {
-	words := []traced.Text{traced.Plain(bootstrapScript), traced.Plain("cluster")}
-	if runtime := n.toolRuntime(); runtime.Len() > 0 {
-		words = append(words, traced.Plain("--container-runtime"), runtime)
-	}
-	// A tool that gives the user a place in its own script leaves kubelet's flags to the user.
-	inline := n.boot.Bootstrapper == ByTool && slices.ContainsFunc(n.boot.Steps, func(s Step) bool { return s.Form == Shell && !s.Alone })
-	if extra := n.textsOf(kubeletArgs); len(extra) > 0 || !inline {
-		words = append(words, traced.Plain("--kubelet-extra-args"), traced.Join(append(extra, traced.Plain("--v=2")), " "))
-	}
-	for _, arguments := range n.textsOf(bootstrapArgs) {
-		words = append(words, n.Words(arguments)...)
-	}
-
-	n.mergeKubeletConfigs(false)
-	n.Execute(words)
-	if n.mergeKubeletConfigs(true) {
-		n.restart(kubelet)
-	}
-}
-
-func (n *linux) textsOf(l language) []traced.Text {
-	var texts []traced.Text
-	for _, p := range n.parts {
-		if p.language == l {
-			texts = append(texts, p.text)
-		}
-	}
-	return texts
-}
-
-// mergeKubeletConfigs applies the maps that the tool merges before or after the bootstrap, and reports whether there are any.
-func (n *linux) mergeKubeletConfigs(after bool) (merged bool) {
-	for _, p := range n.parts {
-		if p.language == kubeletConfig && p.step.After == after {
-			n.Write(al2KubeletConfig, jq.Encode(jq.Merge(n.readJSON(al2KubeletConfig), p.document)))
-			merged = true
-		}
-	}
-	return merged
-}
-
-// sourceEksctlHelper sets the variables that eksctl offers to an overrideBootstrapCommand.
-// The labels and taints in them are the group's, which its reader has stated.
-func (n *linux) sourceEksctlHelper() {
-	for _, name := range []string{"NODE_LABELS", "NODE_TAINTS"} {
-		n.SetVar(name, traced.Plain(","))
-	}
-	n.SetVar("KUBELET_EXTRA_ARGS", traced.Plain("--node-labels=,"))
-	n.SetVar("KUBELET_CONFIG", traced.Plain(al2KubeletConfig))
-	n.SetVar("CONTAINER_RUNTIME", firstOf(n.toolRuntime(), traced.Plain(n.defaultRuntime())))
 }
 
 func (n *linux) variable(name string) traced.Text {
@@ -161,6 +92,7 @@ func (n *linux) takeOptions(args []traced.Text) {
 	}
 	named := false
 	for i := 0; i < len(args); i++ {
+		n.checkOption(args[i])
 		switch {
 		case strings.HasPrefix(args[i].String(), "--") && !strings.Contains(args[i].String(), "=") && i+1 < len(args):
 			n.Invoke("option", args[i], args[i+1])
@@ -173,6 +105,28 @@ func (n *linux) takeOptions(args []traced.Text) {
 			n.SetVar("CONTAINER_RUNTIME", firstOf(n.variable("CONTAINER_RUNTIME"), args[i]))
 		}
 	}
+}
+
+// checkOption reports the arguments that look like options, and that bootstrap.sh passes over without a word.
+func (n *linux) checkOption(arg traced.Text) {
+	before, _, joined := arg.Cut("=")
+	name, help := before.String(), ""
+	switch name {
+	case "--node-labels", "--register-with-taints", "--max-pods", "--cgroup-driver", "--kube-reserved", "--system-reserved", "--eviction-hard":
+		help = "put all of kubelet's flags into one quoted value of --kubelet-extra-args"
+	case "--kubelet-extra-args", "--container-runtime", "--use-max-pods", "--docker-config-json", "--containerd-config-file", "--dns-cluster-ip", "--ip-family":
+		if joined {
+			name, help = name+"=", "write a space in place of the ="
+		}
+	}
+	if script, _ := n.Read(bootstrapScript); help == "" || !n.Certain() || !script.At().IsZero() {
+		return
+	}
+	severity := nodegroup.Error
+	if !n.stock {
+		severity = nodegroup.Warning
+	}
+	n.report(ruleid.SettingIgnored, severity, arg.At(), "bootstrap.sh has no option "+name+", and drops it with its value", help)
 }
 
 func (n *linux) finishBootstrap() {
@@ -262,16 +216,4 @@ func (n *linux) noteLostOnContainerd(config traced.Text) {
 		n.report(ruleid.SettingIgnored, nodegroup.Note, at, "bootstrap.sh overwrites "+containerdFile+" after this edit",
 			"edit "+al2ContainerdConfig+", or pass a file as --containerd-config-file")
 	}
-}
-
-func (n *linux) readJSON(name string) *tree.Node {
-	content, _ := n.Read(name)
-	if !n.Spend(parseWork * content.Len()) {
-		content = traced.Hole(content.At())
-	}
-	return jq.Decode(content)
-}
-
-func (n *linux) editJSON(name, filter string) {
-	n.Write(name, jq.Encode(jq.Apply(traced.Plain(filter), n.readJSON(name), nil)))
 }

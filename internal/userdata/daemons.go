@@ -133,6 +133,18 @@ func (n *linux) checkDaemonJSONReplaced(replacement traced.Text) {
 	}
 }
 
+func (n *linux) readJSON(name string) *tree.Node {
+	content, _ := n.Read(name)
+	if !n.Spend(parseWork * content.Len()) {
+		content = traced.Hole(content.At())
+	}
+	return jq.Decode(content)
+}
+
+func (n *linux) editJSON(name, filter string) {
+	n.Write(name, jq.Encode(jq.Apply(traced.Plain(filter), n.readJSON(name), nil)))
+}
+
 func (n *linux) readTOML(name string) *tree.Node {
 	content, _ := n.Read(name)
 	if !n.Spend(parseWork * content.Len()) {
@@ -161,7 +173,7 @@ func (n *linux) containerdDriverInUse() traced.Text {
 		return traced.New(cgroupfs, setting.At())
 	case "":
 		if content, _ := n.Read(containerdFile); !strings.Contains(content.String(), "systemd_cgroup") {
-			return traced.New(cgroupfs, config.At)
+			return traced.New(cgroupfs, config.At.Or(content.At()))
 		}
 	}
 	return traced.Hole(setting.At().Or(config.At))

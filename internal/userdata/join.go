@@ -1,9 +1,9 @@
 package userdata
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/tree"
@@ -17,11 +17,7 @@ func JoinsEKS(raw tree.Text) bool {
 	var u unpacker
 	u.unpack(traced.FromTree(raw), 0)
 	return slices.ContainsFunc(u.parts, func(p part) bool {
-		return slices.ContainsFunc(p.text.Lines(), func(line traced.Text) bool {
-			code := strings.TrimSpace(line.String())
-			return !strings.HasPrefix(code, "#") &&
-				containsAny(code, bootstrapScript, nodeConfigGroup+"/", "settings.kubernetes", windowsBootstrapScript)
-		})
+		return p.mentions(bootstrapScript, nodeConfigGroup+"/", "settings.kubernetes", windowsBootstrapScript)
 	})
 }
 
@@ -37,7 +33,7 @@ func (a *analysis) stateJoin(seen bool) {
 	case a.unseen != nil:
 		node.Bootstrapped = nodegroup.Maybe[bool](*a.unseen)
 	case a.boot.Bootstrapper == Undecided:
-		node.Bootstrapped = nodegroup.Maybe[bool](origin.Because("the files do not tell whether the group has an image of its own"))
+		node.Bootstrapped = nodegroup.Maybe[bool](origin.Because(cmp.Or(origin.Why, "the files do not tell what joins the nodes to their cluster")))
 	default:
 		node.Bootstrapped = nodegroup.Known(false, origin)
 	}

@@ -193,6 +193,9 @@ func (n *linux) stateDrivers(runtime traced.Text, nodeadm bool) {
 	case !n.doubt.IsZero():
 		onRuntime = nodegroup.Unknown[string](n.originAt(n.doubt).Because("the user data may set it in a way that nodefit cannot follow"))
 		onKubelet = onRuntime
+	// An image's own drivers agree, so a difference that no line of the user's explains is a gap in the model.
+	case onRuntime.IsDefaulted() && onKubelet.IsDefaulted() && runtimeDriver.String() != n.Note(noteKubeletDriver).String():
+		onKubelet = nodegroup.Maybe[string](onKubelet.Because(whyComputed))
 	}
 
 	node := &n.group.Node

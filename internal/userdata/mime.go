@@ -151,7 +151,7 @@ func (u *unpacker) leaf(mediaType string, body traced.Text, depth int) {
 	// cloud-init looks at the start of a part that is called a script, as of one that is called nothing.
 	case strings.HasPrefix(mediaType, "text/x-shellscript") && l == plain:
 		l = script
-	case hasAnyPrefix(mediaType, "text/x-include", "text/jinja", "text/part-handler", "text/cloud-config-"):
+	case hasAnyPrefix(mediaType, "text/x-include", "text/part-handler", "text/cloud-config-"):
 		l = opaque
 	}
 	u.add(l, body, depth+1)

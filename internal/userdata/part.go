@@ -1,7 +1,6 @@
 package userdata
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/tree"
@@ -15,6 +14,16 @@ type part struct {
 	// document is the part of a step that is written as a map, which has no text.
 	document *tree.Node
 	step     *Step
+}
+
+// mentions reports whether one of the words stands in a line that is no comment.
+func (p part) mentions(words ...string) bool {
+	for line := range strings.Lines(p.text.String()) {
+		if !strings.HasPrefix(strings.TrimSpace(line), "#") && containsAny(line, words...) {
+			return true
+		}
+	}
+	return false
 }
 
 type language uint8
@@ -60,7 +69,12 @@ func sniff(text traced.Text) language {
 	s := strings.TrimSpace(text.String())
 	lower := strings.ToLower(s[:min(len(s), 64)])
 	switch {
-	case hasAnyPrefix(lower, tree.Hole, "#include", "#part-handler", "#cloud-config-archive", "## template:"):
+	case hasAnyPrefix(lower, tree.Hole, "#include", "#part-handler", "#cloud-config-archive"):
+		return opaque
+	case strings.HasPrefix(lower, jinjaMark):
+		if _, template, _ := text.TrimSpace().Cut("\n"); !containsAny(template.String(), "{%", jinjaMark) {
+			return sniff(template)
+		}
 		return opaque
 	case hasAnyPrefix(lower, "mime-version:", "content-type:"):
 		return archive
@@ -99,15 +113,4 @@ func firstCode(s string) string {
 		}
 	}
 	return ""
-}
-
-// mayBeTemplate reports whether text may be completed before it reaches the
-// node, so that a syntax error in it proves nothing.
-func mayBeTemplate(text traced.Text) bool {
-	return containsAny(text.String(), tree.Hole, "$", "{{", "{%", "%{", "<")
-}
-
-// hasHoleLine reports whether unknown text starts a line, and so may be any number of lines.
-func hasHoleLine(text traced.Text) bool {
-	return slices.ContainsFunc(text.Lines(), func(line traced.Text) bool { return line.TrimSpace().Hidden() })
 }

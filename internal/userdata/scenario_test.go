@@ -162,7 +162,7 @@ func facts(g *nodegroup.Group) []string {
 	return []string{
 		"joins=" + show(g.Node.Bootstrapped), "runtime=" + show(g.Node.Runtime),
 		"driver=" + show(g.Node.RuntimeCgroupDriver), "kubelet=" + show(g.Node.KubeletCgroupDriver),
-		"pods=" + show(g.Node.MaxPods), "labels=" + strings.Join(labels, ","), "taints=" + strings.Join(taints, ","),
+		"mounts=" + fmt.Sprint(g.Node.MayMountDisks), "pods=" + show(g.Node.MaxPods), "labels=" + strings.Join(labels, ","), "taints=" + strings.Join(taints, ","),
 	}
 }
 

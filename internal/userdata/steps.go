@@ -2,6 +2,7 @@ package userdata
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/nodefit/nodefit/internal/source"
 	"github.com/nodefit/nodefit/internal/tree"
@@ -34,7 +35,7 @@ func (a *analysis) takeStep(step *Step) error {
 		u.decode(text)
 	default:
 		u.outer, u.start = sniff(text), firstLine(text).At()
-		u.parts = []part{{language: step.Form.language(), text: text}}
+		u.parts = []part{{language: step.Form.language(), text: upToClosingBoundary(step.Form, text)}}
 	}
 
 	if u.err != nil {
@@ -49,6 +50,7 @@ func (a *analysis) takeStep(step *Step) error {
 		if p.step = step; p.language == plain && step.Form == Wrapped {
 			p.language = script
 		}
+		p.text = withPlaceholdersUnknown(p)
 		if p.language == opaque || p.document != nil && p.document.Kind == tree.Unknown && p.language != kubeletConfig {
 			a.loseSight(step.origin().Because(cmp.Or(step.origin().Why, whyUnseen)))
 		} else if a.checkPart(p) {
@@ -56,6 +58,17 @@ func (a *analysis) takeStep(step *Step) error {
 		}
 	}
 	return nil
+}
+
+// upToClosingBoundary drops a last line such as --BOUNDARY--, which examples
+// leave in a NodeConfig, and which closes the archive that the tool puts it in.
+func upToClosingBoundary(form Form, text traced.Text) traced.Text {
+	s := strings.TrimRight(text.String(), " \r\n")
+	start := strings.LastIndexByte(s, '\n') + 1
+	if last := s[start:]; form == NodeConfig && strings.HasPrefix(last, "--") && strings.HasSuffix(last, "--") {
+		return text.Slice(0, start)
+	}
+	return text
 }
 
 func (f Form) language() language {
