@@ -36,7 +36,7 @@ func TestCgroupDrivers(t *testing.T) {
 func TestDocker(t *testing.T) {
 	const removed = " # want: docker-runtime-removed"
 	check(t, map[string]example{
-		"on 1.23":                 {cluster: onAWS + "\ncontainerRuntime: docker", kubernetes: "1.23.17"},
+		"on 1.23":                 {cluster: onAWS + "\ncontainerRuntime: docker\ndocker: {execRoot: /run/docker}", kubernetes: "1.23.17"},
 		"on 1.24":                 {cluster: onAWS + "\ncontainerRuntime: docker" + removed, kubernetes: "1.24.0"},
 		"a block":                 {cluster: onAWS + "\ndocker: {logDriver: json-file}" + removed + "/error"},
 		"a block that selects it": {cluster: onAWS + "\ndocker: {}" + removed + "/error", kubernetes: "1.25.1", pinned: "1.25.0"},

@@ -126,7 +126,7 @@ func newClusterSchema(version string) kube.Schema {
 		})
 	}
 	fields["masterKubelet"], fields["containerRuntime"] = kubeletSchema(), kube.Enum(containerd, docker)
-	fields["docker"] = kube.Map(kube.Fields{"execOpt": kube.ListOf(kube.String())}).Partial()
+	fields["docker"] = kube.Map(kube.Fields{"execOpt": kube.ListOf(kube.String())}, "execRoot").Partial()
 	return kube.Map(fields).Partial().Strays(map[string]string{"controlPlaneKubelet": "in v1alpha2 write masterKubelet"})
 }
 

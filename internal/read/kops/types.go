@@ -44,7 +44,7 @@ func (g *group) readEC2Types() {
 		launched = distinct(slices.Concat(mixed, main))
 	case !requirements.IsUnset() && (requirements.IsSet() || len(mixed) == 0):
 		origin = requirements.Origin()
-		launched = append(mixed, g.readRequirements(requirements))
+		launched = slices.Concat(mixed, typeNames{g.readRequirements(requirements)})
 	case len(mixed) > 0:
 		origin, launched = instances.Origin(), mixed
 	case len(main) > 1 && !g.usesSpotinst():

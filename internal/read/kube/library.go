@@ -10,7 +10,7 @@ import (
 	"github.com/nodefit/nodefit/internal/yamlsrc"
 )
 
-// AnyName, given to [Library.Find], matches every object of the kind.
+// AnyName makes [Library.Find] match every object of the kind.
 const AnyName = "\x00any"
 
 // Library holds the objects of the files checked, and reads the files beside
@@ -87,6 +87,8 @@ func (l *Library) parse(path string) (found contents) {
 	for _, document := range found.result.Documents(l.in, path, yamlsrc.Placeholders) {
 		if object := l.format.Object(document); object != nil {
 			found.objects = append(found.objects, object)
+		} else {
+			l.format.checkKind(document, &found.result)
 		}
 	}
 	return found

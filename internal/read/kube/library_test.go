@@ -120,6 +120,7 @@ func TestTemplatesAreSkipped(t *testing.T) {
 		class + "spec:\n  tags:\n    {{- toYaml .Values.tags | nindent 4 }}\n",
 		class + "spec:\n  role: {{ .Values.role }}\n",
 		class + "spec:\n{% for a in b %}\n  a: b\n{% endfor %}\n",
+		class + "spec:\n  subnets:\n${subnets}\n  role: node\n",
 		class + "spec:\n  subnets:\n%{ for id in ids ~}\n  - ${id}\n%{ endfor ~}\n",
 	} {
 		library, result := open(readtest.Files{"a.yaml": text})
@@ -127,6 +128,14 @@ func TestTemplatesAreSkipped(t *testing.T) {
 			t.Errorf("%s: got %d objects and %+v", text, len(library.Checked), result)
 		}
 	}
+}
+
+func TestAWrongKindIsNotPassedOver(t *testing.T) {
+	readtest.Check(t, &opener{}, readtest.Files{
+		"case.yaml":    "apiVersion: example.com/v1\nkind: pool # want: invalid-field-value",
+		"missing.yaml": "apiVersion: example.com/v1 # want: missing-field\nspec: {}",
+		"other.yaml":   "apiVersion: example.com/v1\nkind: Claim\n---\napiVersion: v1\nkind: pool",
+	}, read.Options{})
 }
 
 func TestQuantity(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/suggest"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -46,6 +47,22 @@ func (f Format) Object(manifest tree.Setting) *Object {
 		return nil
 	}
 	return &Object{Manifest: manifest, Version: version, Kind: kind, File: manifest.At.File}
+}
+
+// checkKind reports a manifest that a missing or misspelt kind keeps from being read.
+func (f Format) checkKind(manifest tree.Setting, result *read.Result) {
+	group, _, _ := strings.Cut(manifest.Get("apiVersion").Scalar(), "/")
+	if !slices.Contains(f.APIGroups, group) {
+		return
+	}
+	check := Checker{Refused: "the object will be refused", Report: func(problem nodegroup.Problem) {
+		result.Problems, result.Files = append(result.Problems, problem), append(result.Files, manifest.At.File)
+	}}
+	check.Missing(manifest, "kind", "add kind")
+	kind := manifest.Get("kind")
+	if meant, near := suggest.Nearest(kind.Scalar(), f.Kinds); near {
+		check.Check(kind, Enum(meant).InPlace())
+	}
 }
 
 // Object is one manifest.
