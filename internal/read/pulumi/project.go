@@ -70,7 +70,7 @@ func (r *run) mayUseEKS(project *program.Project) bool {
 		if text = strings.ToLower(text); containsAny(text, "eks", "nodegroup") {
 			return true
 		}
-		usesOthers = usesOthers || containsAny(text, "aws", "azure", "gcp", "google", "kubernetes")
+		usesOthers = usesOthers || containsAny(text, "aws", "azure", "gcp", "kubernetes", "pulumi/pulumi-", "using pulumi.")
 	}
 	return !usesOthers
 }

@@ -17,8 +17,11 @@ func mentionsGroups(texts ...string) bool {
 	mention := func(words ...string) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return containsAny(text, words...) })
 	}
-	return mention("@pulumi/eks", "pulumi_eks") ||
-		mention("@pulumi/aws", "pulumi_aws") && (mention("NodeGroup") || mention("autoscaling") && mention("kubernetes.io/", "/eks/", "node.eks.aws"))
+	makesCluster := func(text string) bool {
+		return containsAny(text, "@pulumi/eks", "pulumi_eks") && strings.Contains(text, "Cluster")
+	}
+	return mention("@pulumi/eks", "pulumi_eks", "@pulumi/aws", "pulumi_aws") && (mention("NodeGroup", "eks.Cluster") ||
+		slices.ContainsFunc(texts, makesCluster) || mention("autoscaling") && mention("kubernetes.io/cluster", "/etc/eks/", "node.eks.aws"))
 }
 
 // importsSDK tells a module on standard input from a manifest that speaks of Pulumi.

@@ -39,9 +39,6 @@ func (r *run) readStray(path string) (result read.Result) {
 	}
 	dir := filepath.Dir(path)
 	loader := r.cache.Loader(dir, strings.EqualFold(filepath.Ext(path), ".py") || !program.IsSource(path) && isPython(file.Text))
-	if !containsAny(file.Text, "NodeGroup", "Cluster", "autoscaling") {
-		return result
-	}
 	module := loader.Load(path)
 	switch {
 	case module == nil && containsAny(file.Text, "{{ ", "{% ", "<%", "{{cookiecutter"):

@@ -37,7 +37,7 @@ func wantedByNode(_ *source.FS, manifest *nodegroup.File) (string, bool) {
 var (
 	// yarnPattern matches the entries of Yarn 1 and of later releases.
 	yarnPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`"?@pulumi/eks@[^\n]*:\n\s+version:? "?(\d[^"\s]*)`)
+		return regexp.MustCompile(`@pulumi/eks@[^\n]*:\n\s+version:? "?(\d[^"\s]*)`)
 	})
 	// keyPattern matches the keys of pnpm and Bun, which hold the version.
 	keyPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@pulumi/eks[@/](\d+\.\d+\.\d+)`) })

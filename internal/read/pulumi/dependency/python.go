@@ -23,7 +23,7 @@ func Python() Ecosystem {
 var (
 	// pythonLockPattern matches a package's table in TOML, or its object in Pipenv's JSON.
 	pythonLockPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:name = "pulumi[-_]eks"\nversion = "|"pulumi[-_]eks": \{[^}]*"version": "==)([^"]+)`)
+		return regexp.MustCompile(`"pulumi[-_]eks"(?:\nversion = "|: \{[^}]*"version": "==)([^"]+)`)
 	})
 	// requirementPattern matches a requirement, alone or in quotes, or a key of Poetry's or Pipenv's with its value.
 	requirementPattern = sync.OnceValue(func() *regexp.Regexp {

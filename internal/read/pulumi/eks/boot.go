@@ -110,7 +110,7 @@ func (c *component) addParts(options tree.Setting) {
 			form = userdata.Shell
 		}
 		if content := part.get("content"); !content.IsUnset() {
-			c.g.Boot.Steps = append(c.g.Boot.Steps, userdata.Step{Form: form, Text: content.Text()})
+			c.g.Boot.Steps = append(c.g.Boot.Steps, userdata.Step{Form: form, Alone: true, Text: content.Text()})
 		}
 	}
 	if options.Kind() == tree.Unknown || options.IsSet() && options.Node.Open {

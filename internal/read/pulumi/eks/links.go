@@ -1,6 +1,7 @@
 package eks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,8 @@ func (s *stack) cluster(of *definition) *definition {
 	if d := s.follow(of.get("clusterName"), typeCluster, typePlainCluster); d != nil {
 		return d
 	}
-	return s.follow(of.get("cluster"), typeCluster)
+	// The input is a cluster or its core, which may be put together by hand.
+	return cmp.Or(s.follow(of.get("cluster"), typeCluster), s.follow(of.get("cluster", "cluster"), typeCluster, typePlainCluster))
 }
 
 // version reads a Kubernetes version, which may be a cluster's output.

@@ -14,6 +14,8 @@ type closure struct {
 	scope    *scope
 	receiver *value
 	getter   bool
+	// given holds the arguments that functools.partial has bound.
+	given arguments
 	// fields are those of a class, which is a closure with no Func.
 	fields []expr.Item
 }
@@ -192,12 +194,31 @@ func (v *value) boundTo(receiver *value) *value {
 	return &bound
 }
 
+// partial is functools.partial. It returns nil for what it cannot bind.
+func partial(args arguments) *value {
+	f := args.first()
+	if f.kind != function || len(args.positional) == 0 || args.more != nil || args.keywords.open != nil || !f.closure.given.at.IsZero() {
+		return nil
+	}
+	bound, inner := *f, *f.closure
+	args.positional = args.positional[1:]
+	inner.given, bound.closure = args, &inner
+	return &bound
+}
+
 func (m *machine) callFunction(f *closure, args arguments) *value {
 	// Recursion on an unknown condition would never end.
 	if len(m.running) >= maxCallDepth || m.isConditional() && slices.Contains(m.running, f.Func) {
 		return m.callUnseen(unseen(args.at, "recursion", "it comes from a recursive function"+resource.PreviewAdvice), arguments{
 			at: args.at, positional: slices.DeleteFunc(args.all(), func(v *value) bool { return v.kind == function }),
 		})
+	}
+	if m.entered != nil {
+		m.entered[f.Func] = true
+	}
+	if len(f.given.positional)+len(f.given.keywords.entries) > 0 {
+		args.positional = slices.Concat(f.given.positional, args.positional)
+		args.keywords = m.keywordsWith(args.keywords, m.container(dict, args.at, f.given.keywords), nodegroup.Range{})
 	}
 	s := f.scope.child()
 	if f.receiver != nil {

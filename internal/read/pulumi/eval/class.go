@@ -78,8 +78,13 @@ func (m *machine) fillDataClass(instance *value, lineage []*value, args argument
 			m.setMember(instance, key, v, v.at)
 		}
 	}
-	if after := m.field(instance, instance, "__post_init__"); after != nil {
-		m.callWith(after, args.at)
+	for _, name := range []string{"__post_init__", "model_post_init"} {
+		if after := m.field(instance, instance, name); after != nil {
+			m.callWith(after, args.at)
+		}
+	}
+	if m.field(instance, instance, expr.Validator) != nil {
+		m.mutate(instance.cell, m.overwritten(instance.cell.content, changedAt(args.at)))
 	}
 }
 

@@ -7,6 +7,11 @@ import (
 	"github.com/nodefit/nodefit/selector/image"
 )
 
+// isEnum reports whether a name is that of an enum, which Python can call with a value.
+func isEnum(name string) bool {
+	return name == "InstanceType" || name == "AmiType" || name == "OperatingSystem" || name == "AuthenticationMode" || name == "Region"
+}
+
 // enumValue returns the value of a member of one of the SDKs' enums, in any language's spelling.
 func enumValue(enum, member string) (string, bool) {
 	var values []string

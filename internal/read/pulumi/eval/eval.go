@@ -82,6 +82,9 @@ type machine struct {
 	// namesakes counts the resources that share an ID.
 	namesakes       map[string]int
 	stackTransforms []*value
+	reaches         map[*closure]reach
+	// entered collects the functions that run, while it is set.
+	entered map[*expr.Func]bool
 }
 
 // overLimit is the panic that abandons an evaluation.
@@ -90,6 +93,7 @@ type overLimit struct{ what string }
 // Run evaluates a program. The error is a limit that it exceeds.
 func Run(program Program) (outcome Outcome, err error) {
 	m := &machine{Program: program, modules: map[*expr.Module]*scope{}, namesakes: map[string]int{}}
+	m.reaches = map[*closure]reach{}
 	m.reached = map[*expr.Call]bool{}
 	defer func() {
 		switch cause := recover().(type) {

@@ -12,17 +12,17 @@ import (
 
 // callLibrary calls a function of a language's standard library. It returns nil for one that it does not know.
 func (m *machine) callLibrary(path string, args arguments) *value {
-	for _, library := range []func(string, arguments) *value{m.callCollections, m.callConversions, m.callFiles} {
+	for _, library := range []func(string, arguments) *value{m.callCollections, m.callConversions, m.callFiles, m.callPatterns} {
 		if result := library(path, args); result != nil {
 			return result
 		}
 	}
 	switch root, _, _ := strings.Cut(path, "."); root {
 	// These neither change their arguments nor return them.
-	case "console", "Math", "JSON", "json", "yaml", "js-yaml", "logging", "math", "re", "print", "isinstance", "hasattr", "type",
-		"len", "sum", "any", "all", "repr", "round", "abs", "Error", "Date", "RegExp", "ValueError", "Exception":
+	case "console", "Math", "JSON", "json", "logging", "math", "print", "isinstance", "hasattr", "type",
+		"len", "sum", "any", "all", "repr", "round", "abs", "Error", "Date", "ValueError", "Exception":
 		return computed(args.at, path, args.all()...)
-	case "os", "process", "sorted", "reversed", "set", "frozenset", "Set", "Map", "Array", "min", "max", "next", "getattr", "itertools":
+	case "os", "process", "re", "yaml", "js-yaml", "sorted", "reversed", "set", "frozenset", "Set", "Map", "Array", "min", "max", "next", "getattr", "itertools":
 		return derived(args.at, "call", append([]*value{{kind: symbol, scalar: path}}, args.all()...)...)
 	}
 	return nil
@@ -50,6 +50,8 @@ func (m *machine) callCollections(path string, args arguments) *value {
 	case "enumerate":
 		start, _ := args.get(1, "start").int()
 		return m.enumerate(first, start, at)
+	case "sorted":
+		return m.sorted(args)
 	case "zip":
 		return m.zip(args)
 	case "len":
@@ -62,6 +64,9 @@ func (m *machine) callCollections(path string, args arguments) *value {
 		if factory := args.get(-1, "default_factory"); factory.kind != null {
 			return m.callWith(factory, at)
 		}
+		if args.get(-1, "alias").kind != null || args.get(-1, "validation_alias").kind != null {
+			return derived(at, "a field with an alias")
+		}
 		return args.get(0, "default")
 	case "__toESM":
 		if first.kind == list || first.kind == dict && first.cell.find("default") < 0 {
@@ -71,6 +76,8 @@ func (m *machine) callCollections(path string, args arguments) *value {
 		return first
 	case "Object.freeze", "Promise.resolve", "Promise.all", "__toCommonJS":
 		return first
+	case "functools.partial":
+		return partial(args)
 	case "typing.cast":
 		return args.get(1, "val")
 	}
@@ -154,6 +161,22 @@ func (m *machine) zip(args arguments) *value {
 		m.push(rows, row)
 	}
 	return rows
+}
+
+// sorted orders strings, or pairs by the strings that they start with. It returns nil for anything else.
+func (m *machine) sorted(args arguments) *value {
+	items := m.extended(content{}, args.first())
+	key := func(e entry) *value {
+		if e.value.kind == list && len(e.value.cell.entries) > 0 {
+			return e.value.cell.entries[0].value
+		}
+		return e.value
+	}
+	if len(args.all()) != 1 || !items.isExact() || slices.ContainsFunc(items.entries, func(e entry) bool { return key(e).kind != str }) {
+		return nil
+	}
+	slices.SortStableFunc(items.entries, func(a, b entry) int { return strings.Compare(key(a).scalar, key(b).scalar) })
+	return m.container(list, args.at, items)
 }
 
 func (m *machine) clone(v *value, deep bool, depth int) *value {

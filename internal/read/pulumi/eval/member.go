@@ -61,11 +61,21 @@ func (m *machine) field(object, receiver *value, key string) *value {
 			return m.join(object.cell.entries[i].value, nothing(receiver.at))
 		case i >= 0:
 			return m.fetch(object.cell.entries[i].value, receiver)
-		case object.cell.open != nil && (object.class == nil || m.field(object.class, receiver, key) == nil):
+		// Methods are hardly ever replaced on an instance, but the defaults of its class may be.
+		case object.cell.open != nil && !hasMethod(object.class, key):
 			return unknownMember(object.cell.open, key, object.cell.open.at)
 		}
 	}
 	return nil
+}
+
+func hasMethod(of *value, key string) bool {
+	for ; of != nil && of.cell != nil; of = of.class {
+		if i := of.cell.find(key); i >= 0 {
+			return of.cell.entries[i].value.kind == function
+		}
+	}
+	return false
 }
 
 // fetch returns what reading a stored value gives: a getter's result, or a method with its receiver.

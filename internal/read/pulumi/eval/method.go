@@ -17,6 +17,10 @@ func (m *machine) method(object *value, name string, args arguments) *value {
 		return m.configMethod(object, name, args)
 	case object.kind == deployed:
 		return m.resourceMethod(object, name, args)
+	case object.kind == pattern:
+		return m.patternMethod(object, name, args.first(), args.at)
+	case name == "match" && (object.kind == str || object.text != nil):
+		return m.patternMethod(args.first(), "exec", object, args.at)
 	case object.kind == str || object.text != nil:
 		if result := m.textMethod(object, name, args); result != nil {
 			return result

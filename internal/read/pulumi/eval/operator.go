@@ -45,12 +45,7 @@ func (m *machine) coalesce(v *value, fallback func() *value) *value {
 	case !v.mayBeNull():
 		return v
 	}
-	return m.branch(derived(v.at, "isNull", v), func() *value {
-		if v.kind == symbol {
-			return derived(v.at, "value", v).surely()
-		}
-		return cmp.Or(v.orNull, v.surely())
-	}, fallback)
+	return m.branch(derived(v.at, "isNull", v), func() *value { return cmp.Or(v.orNull, v.surely()) }, fallback)
 }
 
 func (m *machine) unary(operator string, v *value, at nodegroup.Range) *value {

@@ -2,10 +2,8 @@ package eval
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
@@ -60,6 +58,8 @@ func (m *machine) callSDK(path string, args arguments) *value {
 		return m.callRuntime(last, args)
 	case strings.HasSuffix(last, "Args"), strings.HasSuffix(last, "ArgsDict"):
 		return m.container(dict, args.at, args.keywords)
+	case isEnum(last):
+		return args.first()
 	case last == "createManagedNodeGroup":
 		return m.construct("eks:ManagedNodeGroup", args)
 	case unicode.IsUpper(rune(last[0])):
@@ -107,6 +107,10 @@ func (m *machine) callRuntime(name string, args arguments) *value {
 		return args.get(0, "val")
 	case "secret":
 		return secret(args.get(0, "val"))
+	case "get":
+		return m.member(args.first(), args.get(1, "name"), at)
+	case "set":
+		m.setMember(args.first(), args.get(1, "name"), args.get(2, "value"), at)
 	case "interpolate":
 		return m.interpolate(args)
 	case "all":
@@ -246,20 +250,4 @@ func (m *machine) ownOptions(options *value) *value {
 		}
 	}
 	return m.container(dict, options.at, own)
-}
-
-var nodeSettings = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)instance_?type|ami_?(type|id)|image_?id|disk_?size|launch_?template|user_?data|block_?device|scaling_?config|taints|labels`)
-})
-
-// settle makes unknown whatever changed in a resource's inputs after it was made.
-func (m *machine) settle(r pending) {
-	m.at = r.At
-	r.Inputs = agreed(r.Inputs, m.toTree(r.inputs, 0))
-	for _, transform := range r.transforms {
-		// Nearly all transformations add tags. One in sight that names no node setting is taken for such.
-		if transform.kind != function || nodeSettings().MatchString(transform.at.Text()) {
-			r.Inputs = &tree.Node{Kind: tree.Unknown, At: r.Inputs.At, Ref: "transformed", Why: "a transformation may change it" + resource.PreviewAdvice}
-		}
-	}
 }

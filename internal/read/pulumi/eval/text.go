@@ -134,6 +134,9 @@ func (m *machine) knownTextMethod(v *value, name string, args arguments) *value 
 		return m.readFile(v, args.at)
 	}
 	arg := args.first()
+	if arg.kind == str && (name == "split" || name == "rsplit") {
+		return m.split(v, name == "rsplit", args)
+	}
 	if arg.kind != str || len(args.positional) != 1 {
 		return nil
 	}
@@ -146,15 +149,36 @@ func (m *machine) knownTextMethod(v *value, name string, args arguments) *value 
 		return m.contains(v, arg, args.at)
 	case "joinpath":
 		return text(filepath.Join(v.scalar, arg.scalar), args.at)
-	case "split":
-		m.spend(strings.Count(v.scalar, arg.scalar))
-		var parts []*value
-		for part := range strings.SplitSeq(v.scalar, arg.scalar) {
-			parts = append(parts, text(part, v.at))
-		}
-		return m.newList(args.at, parts...)
+	case "removeprefix":
+		return text(strings.TrimPrefix(v.scalar, arg.scalar), v.at)
+	case "removesuffix":
+		return text(strings.TrimSuffix(v.scalar, arg.scalar), v.at)
 	}
 	return nil
+}
+
+// split takes a limit too: on the cuts in Python, and on the parts that are kept in JavaScript.
+func (m *machine) split(v *value, fromEnd bool, args arguments) *value {
+	separator, given := args.first().scalar, args.get(1, "maxsplit")
+	m.spend(strings.Count(v.scalar, separator))
+	parts := strings.Split(v.scalar, separator)
+	switch limit, ok := given.int(); {
+	case !ok && given.kind != null:
+		return nil
+	case !ok || limit < 0 || limit >= len(parts):
+	case !m.Python:
+		parts = parts[:limit]
+	case fromEnd:
+		cut := len(parts) - limit
+		parts = append([]string{strings.Join(parts[:cut], separator)}, parts[cut:]...)
+	default:
+		parts = append(parts[:limit], strings.Join(parts[limit:], separator))
+	}
+	items := make([]*value, len(parts))
+	for i, part := range parts {
+		items[i] = text(part, v.at)
+	}
+	return m.newList(args.at, items...)
 }
 
 func (m *machine) replace(v *value, t tree.Text, all bool, args arguments) *value {

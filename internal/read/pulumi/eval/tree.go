@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/tree"
 )
@@ -71,23 +69,4 @@ func (m *machine) fillTree(node *tree.Node, v *value, depth int) {
 		}
 		node.Entries = append(node.Entries, tree.Entry{Key: e.key, KeyAt: e.keyAt, At: e.at, Value: m.toTree(item, depth+1)})
 	}
-}
-
-// agreed returns the first tree, with whatever differs in the second made unknown.
-func agreed(before, after *tree.Node) *tree.Node {
-	const why = "the program changes it after the resource is made" + resource.PreviewAdvice
-	sameKeys := slices.EqualFunc(before.Entries, after.Entries, func(a, b tree.Entry) bool { return a.Key == b.Key })
-	if before.Kind == tree.Unknown && after.Kind == tree.Unknown && before.MaybeNull {
-		return before
-	}
-	if before.Kind != after.Kind || before.Scalar != after.Scalar || before.Ref != after.Ref || before.Open != after.Open || !sameKeys {
-		return &tree.Node{
-			Kind: tree.Unknown, At: before.At, Why: why, Ref: "changed",
-			MaybeNull: before.Kind == tree.Null || after.Kind == tree.Null || before.MaybeNull || after.MaybeNull,
-		}
-	}
-	for i, e := range before.Entries {
-		before.Entries[i].Value = agreed(e.Value, after.Entries[i].Value)
-	}
-	return before
 }

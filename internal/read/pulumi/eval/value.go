@@ -28,6 +28,7 @@ const (
 	symbol    // a name in a package outside the program, or one of the language's own
 	deployed  // a resource
 	config    // a pulumi.Config
+	pattern   // a regular expression
 )
 
 // value is what an expression results in. Values never change: the content of
@@ -104,6 +105,9 @@ func derived(at nodegroup.Range, operation string, from ...*value) *value {
 
 // surely returns a value that is known not to be null.
 func (v *value) surely() *value {
+	if v.kind == symbol {
+		v = derived(v.at, "value", v)
+	}
 	if !v.maybeNull {
 		return v
 	}

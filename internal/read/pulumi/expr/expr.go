@@ -148,8 +148,11 @@ type Class struct {
 	Fields []Item
 }
 
-// Constructor is the key of a class's constructor.
-const Constructor = "__init__"
+// The keys of a class's constructor, and of a member that says that its library may change the fields of each instance.
+const (
+	Constructor = "__init__"
+	Validator   = "field validator"
+)
 
 // Super stands for the base class of the class whose method is running.
 type Super struct{ Pos }

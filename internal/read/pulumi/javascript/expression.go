@@ -30,6 +30,8 @@ func (l *lowering) expression(expression ast.Expression) expr.Node {
 		return expr.Bool(at, e.Value)
 	case *ast.NullLiteral:
 		return expr.Null(at)
+	case *ast.RegExpLiteral:
+		return expr.Apply(at, &expr.Name{Name: "RegExp"}, expr.String(at, e.Pattern), expr.String(at, e.Flags))
 	case *ast.TemplateLiteral:
 		return l.template(at, e)
 	case *ast.Identifier:

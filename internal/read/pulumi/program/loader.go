@@ -31,8 +31,9 @@ type language interface {
 
 // Cache parses each file once for all the programs of a run. It is safe for concurrent use.
 type Cache struct {
-	Files   *source.FS
-	modules sync.Map
+	Files *source.FS
+	// modules and imports are by path.
+	modules, imports sync.Map
 }
 
 // Loader loads the files of one program, and keeps track of them.
@@ -75,12 +76,20 @@ func (l *Loader) Closure(entry string) []*nodegroup.File {
 		seen[path] = true
 		if file, err := l.cache.Files.Read(path); err == nil {
 			files = append(files, file)
-			for _, name := range l.language.imports(file.Text) {
+			for _, name := range l.imports(file) {
 				pending = append(pending, l.resolve(path, name))
 			}
 		}
 	}
 	return files
+}
+
+func (l *Loader) imports(file *nodegroup.File) []string {
+	names, ok := l.cache.imports.Load(file.Abs)
+	if !ok {
+		names, _ = l.cache.imports.LoadOrStore(file.Abs, l.language.imports(file.Text))
+	}
+	return names.([]string)
 }
 
 func (l *Loader) resolve(from, name string) string {

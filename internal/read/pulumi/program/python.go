@@ -23,7 +23,10 @@ type pythonModules struct {
 func newPythonModules(files *source.FS, dir string) *pythonModules {
 	p := &pythonModules{files: files}
 	for _, dir := range foldersUp(files, dir) {
-		p.roots = append(p.roots, dir, filepath.Join(dir, "src"))
+		p.roots = append(p.roots, dir)
+		if src, isFolder, _ := p.find(dir, "src"); isFolder {
+			p.roots = append(p.roots, src)
+		}
 	}
 	return p
 }
@@ -48,20 +51,42 @@ func (p *pythonModules) resolve(dir, name string) string {
 
 	bare := ""
 	for _, root := range roots {
-		path := filepath.Join(root, strings.ReplaceAll(absolute, ".", "/"))
-		entries, _ := p.files.ReadDir(path)
-		switch has := func(suffix string) bool {
-			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasSuffix(e.Name(), suffix) })
-		}; {
-		case has(packageFile):
+		path, isPackage, isModule := p.find(root, absolute)
+		var entries []fs.DirEntry
+		if isPackage {
+			entries, _ = p.files.ReadDir(path)
+		}
+		switch {
+		case has(entries, packageFile):
 			return filepath.Join(path, packageFile)
-		case absolute != "" && p.files.IsFile(path+".py"):
+		case isModule:
 			return path + ".py"
-		case bare == "" && has(".py"):
+		case bare == "" && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasSuffix(e.Name(), ".py") }):
 			bare = filepath.Join(path, packageFile)
 		}
 	}
 	return bare
+}
+
+// find returns the path of a dotted name under a folder, and whether a folder or
+// a module is there. It goes by listings, which are kept: most names are in no root.
+func (p *pythonModules) find(root, dotted string) (path string, isPackage, isModule bool) {
+	path, isPackage = root, true
+	for name := range strings.SplitSeq(dotted, ".") {
+		if name == "" || !isPackage {
+			return path, isPackage && dotted == "", false
+		}
+		entries, _ := p.files.ReadDir(path)
+		if isPackage, isModule = has(entries, name), has(entries, name+".py"); isPackage || isModule {
+			path = filepath.Join(path, name)
+		}
+	}
+	return path, isPackage, isModule
+}
+
+func has(entries []fs.DirEntry, name string) bool {
+	_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	return found
 }
 
 var pythonImportPattern = sync.OnceValue(func() *regexp.Regexp {

@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
 )
@@ -29,6 +30,9 @@ func (p *parser) definition(role expr.Role) (name token, value expr.Node) {
 		return name, p.class(start)
 	}
 
+	if slices.ContainsFunc(decorators, func(decorator string) bool { return strings.HasSuffix(decorator, "validator") }) {
+		name.text = expr.Validator
+	}
 	f := p.functionAfterName(start)
 	f.Role = role
 	switch has := func(name string) bool { return slices.Contains(decorators, name) }; {
@@ -52,8 +56,11 @@ func (p *parser) functionAfterName(start token) *expr.Func {
 	}
 	outer := p.function
 	p.function = &function{}
-	f.Body = expr.FuncBody(nowhere, p.block())
-	if f.Pos = p.since(start); p.function.yields {
+	body := p.block()
+	f.Body = expr.FuncBody(nowhere, body)
+	// A body of "..." is one that a decorator or a subclass supplies.
+	_, isStub := body.Body[len(body.Body)-1].(*expr.Opaque)
+	if f.Pos = p.since(start); p.function.yields || isStub {
 		f.Body = &expr.Opaque{Pos: f.Pos, Parts: []expr.Node{f.Body}}
 	}
 	p.function = outer

@@ -87,19 +87,22 @@ func (l *lexer) field() {
 			break
 		}
 	}
-	l.brackets = l.brackets[:len(l.brackets)-1]
-	for end, open := l.offset, 1; end < len(l.text); end++ {
-		switch l.text[end] {
-		case '{':
-			open++
-		case '}':
-			if open--; open == 0 {
-				l.emit(fieldEnd, end+1)
-				return
-			}
+
+	// The fields inside a format are read only to find its end.
+	format, kept := l.offset, len(l.tokens)
+	for !strings.HasPrefix(l.text[l.offset:], "}") {
+		switch {
+		case l.offset == len(l.text):
+			l.fail(start, "this brace is never closed")
+		case l.text[l.offset] == '{':
+			l.field()
+		default:
+			l.offset++
 		}
 	}
-	l.fail(start, "this brace is never closed")
+	end := l.offset + 1
+	l.brackets, l.tokens, l.offset = l.brackets[:len(l.brackets)-1], l.tokens[:kept], format
+	l.emit(fieldEnd, end)
 }
 
 // stringLiteral reads adjacent strings, which are one.
