@@ -6,13 +6,11 @@
 package pulumi
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/nodefit/nodefit/internal/parallel"
 	"github.com/nodefit/nodefit/internal/read"
-	"github.com/nodefit/nodefit/internal/read/pulumi/dependency"
 	"github.com/nodefit/nodefit/internal/read/pulumi/program"
 	"github.com/nodefit/nodefit/internal/read/pulumi/state"
 )
@@ -44,66 +42,60 @@ type run struct {
 	cache *program.Cache
 	// given holds the claimed files: a project is checked if it reads one of them.
 	given map[string]bool
-	// givesData says that one of them is neither a module nor a file of Pulumi's own, so that a program may open it.
+	// givesData says that one of them is neither a module nor a stack file, so that a program may open it.
 	givesData bool
 }
 
 // Read implements [read.Reader].
 func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
 	r := &run{Input: in, cache: &program.Cache{Files: in.Files}, given: map[string]bool{}}
-	var states, sources []string
-	projects := map[string]bool{}
-	for _, file := range files {
-		if r.given[file.Path] = true; isProjectFile(file.Path) {
-			projects[file.Path] = true
+	var projects, states, modules []string
+	folders := map[string]bool{}
+	for i, kind := range parallel.Map(files, r.kindOf) {
+		path := files[i].Path
+		r.given[path] = true
+		switch kind {
+		case projectFile:
+			projects = append(projects, path)
 			continue
-		}
-		text := ""
-		if file.MayBeManifest() || program.IsSource(file.Path) {
-			text, _ = in.Files.Peek(file.Path)
-		}
-		switch {
-		case state.Is(text):
-			states = append(states, file.Path)
+		case stateFile:
+			states = append(states, path)
 			continue
-		case file.Stdin && isYAMLProgram(text):
-			projects[file.Path] = true
-		case (file.Stdin || program.IsSource(file.Path)) && mentionsGroups(text):
-			sources = append(sources, file.Path)
+		case groupModule:
+			modules = append(modules, path)
+		case dataFile, foreignFile:
+			r.givesData = true
 		}
-		if !file.Stdin {
-			r.givesData = r.givesData || !program.IsSource(file.Path) && program.StackName(file.Path) == ""
-			r.addReaders(projects, file, text)
+		if dir := filepath.Dir(path); !files[i].Stdin {
+			folders[dir] = folders[dir] || kind != foreignFile
 		}
 	}
 
-	result := read.Each(in, slices.Sorted(maps.Keys(projects)), r.readProject)
+	result := read.Each(in, r.withReaders(projects, folders), r.readProject)
 	used := map[string]bool{}
 	for _, file := range result.Files {
 		used[file.Abs] = true
 	}
-	result.Add(r.readStrays(slices.DeleteFunc(sources, func(path string) bool { return used[path] })))
+	result.Add(r.readStrays(slices.DeleteFunc(modules, func(path string) bool { return used[path] })))
 	result.Add(read.Each(in, states, r.readState))
 	return result
 }
 
-// addReaders adds the projects that may read a file: those above it and, unless
-// it is evidently another tool's, all others of its repository.
-func (r *run) addReaders(projects map[string]bool, file read.Candidate, text string) {
-	found := program.Above(r.Files, filepath.Dir(file.Path))
-	switch file.Ext() {
-	case ".tf", ".tofu", ".tfvars", ".hcl", ".md", ".rego":
-	default:
-		isManifest := !program.IsSource(file.Path) && !dependency.IsFile(filepath.Base(file.Path)) &&
-			(strings.Contains(text, "apiVersion") && !strings.Contains(text, "node.eks.aws") || strings.Contains(text, "AWS::"))
-		if !isManifest {
-			all, _ := r.Files.Walk(r.Files.Root(file.Path), program.ProjectFiles[:]...)
-			found = append(found, all...)
+// withReaders adds to projects those that may read a file in one of some folders:
+// the projects above it and, where the folder is marked, all of its repository.
+func (r *run) withReaders(projects []string, folders map[string]bool) []string {
+	roots := map[string]bool{}
+	for dir, fromAnywhere := range folders {
+		if fromAnywhere {
+			roots[r.Files.Root(dir)] = true
+		} else {
+			projects = append(projects, program.Above(r.Files, dir)...)
 		}
 	}
-	for _, path := range found {
-		if isProjectFile(path) {
-			projects[path] = true
-		}
+	for root := range roots {
+		found, _ := r.Files.Walk(root, program.ProjectFiles[:]...)
+		projects = append(projects, slices.DeleteFunc(slices.Clone(found), func(path string) bool { return !isProjectFile(path) })...)
 	}
+	slices.Sort(projects)
+	return slices.Compact(projects)
 }

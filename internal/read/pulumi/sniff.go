@@ -6,7 +6,47 @@ import (
 
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+	"github.com/nodefit/nodefit/internal/read/pulumi/program"
+	"github.com/nodefit/nodefit/internal/read/pulumi/state"
 )
+
+// fileKind is what a claimed file may be to Pulumi.
+type fileKind uint8
+
+const (
+	projectFile fileKind = iota
+	stackFile
+	stateFile   // a preview or an export
+	groupModule // a module that may make a node group
+	otherModule
+	dataFile
+	foreignFile // evidently another tool's, so that only a project around it is likely to open it
+)
+
+func (r *run) kindOf(file read.Candidate) fileKind {
+	switch {
+	case isProjectFile(file.Path):
+		return projectFile
+	case program.StackName(file.Path) != "":
+		return stackFile
+	case slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".md", ".rego"}, file.Ext()):
+		return foreignFile
+	}
+	text, _ := r.Files.Peek(file.Path)
+	switch isModule := program.IsSource(file.Path); {
+	case !isModule && state.Is(text):
+		return stateFile
+	case file.Stdin && isYAMLProgram(text):
+		return projectFile
+	case (isModule || file.Stdin) && mentionsGroups(text):
+		return groupModule
+	case isModule:
+		return otherModule
+	case strings.Contains(text, "apiVersion") && !strings.Contains(text, "node.eks.aws"), containsAny(text, "AWS::", `"terraform_version"`):
+		return foreignFile
+	}
+	return dataFile
+}
 
 func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })

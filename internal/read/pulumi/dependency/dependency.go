@@ -32,13 +32,6 @@ type Requirement struct {
 	Files []*nodegroup.File
 }
 
-// IsFile reports whether a file's name is that of a manifest or a lock file.
-func IsFile(name string) bool {
-	return slices.ContainsFunc([]Ecosystem{Node(), Python()}, func(e Ecosystem) bool {
-		return slices.Contains(e.manifests, name) || slices.Contains(e.locks, name)
-	})
-}
-
 // Find looks in a program's folder, and then in each above it, for a manifest
 // that names the package and for a lock file. A lock that the manifest no longer
 // allows is out of date, and does not count.

@@ -1,7 +1,6 @@
 package yaml
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
@@ -84,15 +83,26 @@ func splitPath(path string) []string {
 	return names
 }
 
-// configured reads a key of the configuration as the type that the program declares for it.
+// configured reads a key of the configuration as the program declares it.
 func (l *lowering) configured(at expr.Pos, key string) expr.Node {
-	declared := cmp.Or(l.program.Get("config", key, "type").Scalar(), l.program.Get("configuration", key, "type").Scalar())
-	method := "requireObject"
-	switch strings.ToLower(declared) {
-	case "boolean":
-		method = "requireBoolean"
-	case "integer", "number":
-		method = "requireNumber"
+	declared := l.program.Get("config", key)
+	if declared.IsUnset() {
+		declared = l.program.Get("configuration", key)
 	}
-	return expr.Apply(at, expr.Field(at, expr.Apply(at, sdk(at, "pulumi:Config")), method), expr.String(at, key))
+	kind := "Object"
+	switch strings.ToLower(declared.Get("type").Scalar()) {
+	case "boolean":
+		kind = "Boolean"
+	case "integer", "number":
+		kind = "Number"
+	}
+	read := func(method string) expr.Node {
+		return expr.Apply(at, expr.Field(at, expr.Apply(at, sdk(at, "pulumi:Config")), method+kind), expr.String(at, key))
+	}
+	// The stack has the defaults of the project file, but not those of a program in a file of its own.
+	fallback := declared.Get("default")
+	if fallback.IsUnset() || declared.Get("secret").IsSet() {
+		return read("require")
+	}
+	return &expr.Operation{Pos: at, Operator: "??", Left: read("get"), Right: l.value(fallback)}
 }
