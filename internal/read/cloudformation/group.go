@@ -47,6 +47,7 @@ func (s *stack) managedGroup(r *resource) *read.Group {
 		}
 		g.UniqueName = nodegroup.Convert(spec.Name.Str(), func(name string) string { return owner + "/" + name })
 	}
+	checkType(g, r.Get("Type"))
 	checkNodegroup(g, properties)
 	s.offerFixes(g, template)
 	return g
@@ -71,6 +72,7 @@ func (s *stack) selfManagedGroup(r *resource) (*read.Group, bool) {
 	g.Zones = s.zones(spec.Subnets)
 	spec.Apply(s.in, g)
 	s.joinCluster(g, cluster)
+	autoScalingGroupShape.check(g, s.properties(r))
 	s.offerFixes(g, template)
 	return g, true
 }

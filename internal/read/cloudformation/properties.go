@@ -54,6 +54,41 @@ var (
 		},
 		strays: map[string]string{"DiskSize": "Ebs.VolumeSize in BlockDeviceMappings", "AmiType": "AmiType on the node group"},
 	}
+	taintShape        = shape{name: "a taint", keys: []string{"Effect", "Key", "Value"}}
+	remoteAccessShape = shape{
+		name: "RemoteAccess", keys: []string{"Ec2SshKey", "SourceSecurityGroups"},
+		strays: map[string]string{"KeyName": "Ec2SshKey", "SourceSecurityGroupIds": "SourceSecurityGroups"},
+	}
+	updateConfigShape = shape{name: "UpdateConfig", keys: []string{"MaxUnavailable", "MaxUnavailablePercentage", "UpdateStrategy"}}
+	mappingShape      = shape{
+		name: "a block device mapping", keys: []string{"DeviceName", "Ebs", "NoDevice", "VirtualName"},
+		strays: map[string]string{"VolumeSize": "Ebs.VolumeSize", "VolumeType": "Ebs.VolumeType", "Encrypted": "Ebs.Encrypted"},
+	}
+	ebsShape = shape{
+		name: "Ebs",
+		keys: []string{
+			"DeleteOnTermination", "EbsCardIndex", "Encrypted", "Iops", "KmsKeyId", "SnapshotId", "Throughput",
+			"VolumeInitializationRate", "VolumeSize", "VolumeType",
+		},
+		strays: map[string]string{"Size": "VolumeSize", "DiskSize": "VolumeSize", "Type": "VolumeType"},
+	}
+	autoScalingGroupShape = shape{
+		name: typeAutoScalingGroup,
+		keys: []string{
+			"AutoScalingGroupName", "AvailabilityZoneDistribution", "AvailabilityZoneIds", "AvailabilityZoneImpairmentPolicy",
+			"AvailabilityZones", "CapacityRebalance", "CapacityReservationSpecification", "Context", "Cooldown", "DefaultInstanceWarmup",
+			"DeletionProtection", "DesiredCapacity", "DesiredCapacityType", "HealthCheckGracePeriod", "HealthCheckType", "InstanceId",
+			"InstanceLifecyclePolicy", "InstanceMaintenancePolicy", "LaunchConfigurationName", "LaunchTemplate",
+			"LifecycleHookSpecificationList", "LoadBalancerNames", "MaxInstanceLifetime", "MaxSize", "MetricsCollection", "MinSize",
+			"MixedInstancesPolicy", "NewInstancesProtectedFromScaleIn", "NotificationConfiguration", "NotificationConfigurations",
+			"PlacementGroup", "ServiceLinkedRoleARN", "SkipZonalShiftValidation", "Tags", "TargetGroupARNs", "TerminationPolicies",
+			"TrafficSources", "VPCZoneIdentifier",
+		},
+		strays: map[string]string{
+			"DesiredSize": "DesiredCapacity", "Subnets": "VPCZoneIdentifier", "SubnetIds": "VPCZoneIdentifier",
+			"InstanceType": "InstanceType in the launch template", "UpdatePolicy": "UpdatePolicy beside Properties",
+		},
+	}
 	interfaceShape = shape{
 		name: "a network interface",
 		keys: []string{
@@ -70,6 +105,15 @@ func checkNodegroup(g *read.Group, properties tree.Setting) {
 	nodegroupShape.check(g, properties)
 	scalingShape.check(g, properties.Get("ScalingConfig"))
 	templateReferenceShape.check(g, properties.Get("LaunchTemplate"))
+	remoteAccessShape.check(g, properties.Get("RemoteAccess"))
+	updateConfigShape.check(g, properties.Get("UpdateConfig"))
+	for taint := range properties.Get("Taints").Entries() {
+		taintShape.check(g, taint)
+	}
+	if labels := properties.Get("Labels"); labels.Scalar() != "" || labels.Kind() == tree.List {
+		report(g, ruleid.InvalidFieldValue, labels.Origin(),
+			fmt.Sprintf("Labels is %s, so CloudFormation refuses the group", labels.Kind()), "write it as a map from each key to its value")
+	}
 	for _, name := range []string{"InstanceTypes", "Taints"} {
 		if list := properties.Get(name); list.Scalar() != "" || list.Kind() == tree.Map && !list.Node.Open {
 			report(g, ruleid.InvalidFieldValue, list.Origin(),
@@ -82,6 +126,10 @@ func checkTemplateData(g *read.Group, data tree.Setting) {
 	templateDataShape.check(g, data)
 	for nic := range data.Get("NetworkInterfaces").Entries() {
 		interfaceShape.check(g, nic)
+	}
+	for mapping := range data.Get("BlockDeviceMappings").Entries() {
+		mappingShape.check(g, mapping)
+		ebsShape.check(g, mapping.Get("Ebs"))
 	}
 }
 
@@ -111,12 +159,25 @@ func (s shape) check(g *read.Group, object tree.Setting) {
 		}
 		if strings.EqualFold(meant, field.Name) && field.Inline() && object.Get(meant).IsUnset() {
 			if problem.Fix = tree.Respell(field.Entry().KeyAt, field.Name, meant); problem.Fix != nil {
-				problem.Fix.ReplacesNodes = !slices.Contains(inPlaceProperties, meant) && s.name != scalingShape.name
+				problem.Fix.ReplacesNodes = !slices.Contains(inPlaceProperties, meant) &&
+					!slices.Contains([]string{scalingShape.name, taintShape.name, updateConfigShape.name}, s.name)
 			}
 		}
 		g.Report(problem)
 	}
 }
 
-// inPlaceProperties are those of a managed group that change without replacing a node.
-var inPlaceProperties = []string{"ScalingConfig", "Labels", "Taints", "UpdateConfig", "Tags", "NodeRepairConfig"}
+// checkType reports a type that differs from a node group's only in case, as AWS::EKS::NodeGroup does.
+func checkType(g *read.Group, written tree.Setting) {
+	if written.Scalar() == typeNodegroup {
+		return
+	}
+	g.Report(nodegroup.Problem{
+		Rule: ruleid.InvalidFieldValue, Origin: written.Origin(),
+		Message: "there is no type " + written.Scalar() + ", so CloudFormation refuses the template",
+		Remedy:  nodegroup.Remedy{Help: "write " + typeNodegroup},
+	})
+}
+
+// inPlaceProperties are those of a group that change without replacing a node.
+var inPlaceProperties = []string{"ScalingConfig", "Labels", "Taints", "UpdateConfig", "Tags", "NodeRepairConfig", "MinSize", "MaxSize", "DesiredCapacity"}

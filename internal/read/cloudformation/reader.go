@@ -14,6 +14,7 @@ import (
 // The resource types that define or feed a node group.
 const (
 	typeNodegroup           = "AWS::EKS::Nodegroup"
+	typeMiscased            = "AWS::EKS::NodeGroup"
 	typeAutoScalingGroup    = "AWS::AutoScaling::AutoScalingGroup"
 	typeLaunchTemplate      = "AWS::EC2::LaunchTemplate"
 	typeLaunchConfiguration = "AWS::AutoScaling::LaunchConfiguration"
@@ -33,7 +34,7 @@ func (Reader) Claims(file read.Candidate) bool {
 		return false
 	}
 	text := file.Text()
-	return read.HasField(text, "Type", typeNodegroup) ||
+	return read.HasField(text, "Type", typeNodegroup) || read.HasField(text, "Type", typeMiscased) ||
 		read.HasField(text, "Type", typeAutoScalingGroup) && mentionsKubernetes(text)
 }
 
@@ -72,7 +73,7 @@ func (s *stack) read() read.Result {
 			}
 		case strings.HasPrefix(r.Name, "Fn::") && mayHideGroups(r.Setting):
 			result.Gaps = append(result.Gaps, nodegroup.Gap{
-				At: r.At, Field: "groups",
+				At: r.Head(), Field: "groups",
 				Reason: r.Name + " is expanded by CloudFormation; lint the output of " +
 					"'aws cloudformation get-template --template-stage Processed --query TemplateBody'",
 			})

@@ -92,6 +92,26 @@ Resources:
     Properties:
       ClusterName: {Ref: Cluster}
       AmiType: AL2_x86_64 # want: ami-unsupported-version`},
+		{name: "the image that the CDK looks up", template: `
+Parameters:
+  SsmParameterValueawsserviceeksParameter:
+    Type: AWS::SSM::Parameter::Value<String>
+    Default: /aws/service/eks/optimized-ami/1.32/amazon-linux-2/recommended/image_id
+Resources:
+  Configuration:
+    Type: AWS::AutoScaling::LaunchConfiguration
+    Properties:
+      ImageId: {Ref: SsmParameterValueawsserviceeksParameter} # want: ami-arch-mismatch
+      InstanceType: m7g.large
+      UserData: !Base64 "#!/bin/bash\n/etc/eks/bootstrap.sh demo"
+  Nodes:
+    Type: AWS::AutoScaling::AutoScalingGroup
+    Properties: {LaunchConfigurationName: !Ref Configuration}`},
+		{name: "the type in the wrong case", template: `
+Resources:
+  Workers:
+    Type: AWS::EKS::NodeGroup # want: invalid-field-value
+    Properties: {ClusterName: demo}`},
 		{name: "the version of another cluster", template: `
 Resources:
   Cluster:

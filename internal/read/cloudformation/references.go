@@ -47,6 +47,10 @@ func (e *evaluator) parameter(name string, declaration tree.Setting, at nodegrou
 	if !given && !isList && allowed.Kind() == tree.List && len(allowed.Node.Entries) == 1 {
 		value, given, at = allowed.Block().Scalar(), true, allowed.Block().At
 	}
+	// The CDK looks a value up by way of a parameter that nobody sets.
+	if fallback := declaration.Get("Default").Scalar(); !given && fallback != "" && strings.HasPrefix(name, "SsmParameterValue") {
+		value, given = fallback, true
+	}
 
 	switch {
 	case !given:

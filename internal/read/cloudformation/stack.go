@@ -49,6 +49,9 @@ func newStack(in *read.Input, document tree.Setting) *stack {
 	}
 	for setting := range document.Get("Resources").Entries() {
 		r := &resource{Setting: setting, kind: setting.Get("Type").Scalar()}
+		if r.kind == typeMiscased {
+			r.kind = typeNodegroup
+		}
 		if r.kind == typeCDKCluster || r.kind == typeQuickStartCluster {
 			s.byKind[typeCluster] = append(s.byKind[typeCluster], r)
 		}
