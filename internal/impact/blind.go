@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/nodegroup"
 )
 
 // blindSpot is a part of one side that may hold groups and cannot be read.
@@ -15,8 +16,10 @@ type blindSpot struct {
 	Place
 	// key is the file's, and content what cannot be read of it, less its layout.
 	key, content string
-	reason       string
-	kind         blindness
+	// block is the definition that a partial spot's content is the head of.
+	block  string
+	reason string
+	kind   blindness
 }
 
 type blindness uint8
@@ -29,31 +32,49 @@ const (
 
 func (s *side) blindSpots() []blindSpot {
 	var spots []blindSpot
-	add := func(kind blindness, at Place, reason, content string) {
-		if kind != partial {
-			content, _ = s.in.Files.Peek(s.in.Files.Abs(at.File))
+	seen := map[blindSpot]bool{}
+	add := func(spot blindSpot) {
+		if spot.kind != partial {
+			spot.content, _ = s.in.Files.Peek(s.in.Files.Abs(spot.File))
 		}
-		spot := blindSpot{s, at, s.key(at.File), strings.Join(strings.Fields(content), " "), reason, kind}
-		if !slices.Contains(spots, spot) {
-			spots = append(spots, spot)
+		spot.side, spot.key, spot.content, spot.block = s, s.key(spot.File), withoutLayout(spot.content), withoutLayout(spot.block)
+		if !seen[spot] {
+			seen[spot], spots = true, append(spots, spot)
 		}
 	}
 	for _, failure := range s.Failures {
-		add(malformed, Place{failure.Path, failure.Line}, failure.Err.Error(), "")
+		add(blindSpot{kind: malformed, Place: Place{failure.Path, failure.Line}, reason: failure.Err.Error()})
 	}
 	for _, skip := range s.Skipped {
-		add(skipped, Place{File: skip.Path}, skip.Reason, "")
+		add(blindSpot{kind: skipped, Place: Place{File: skip.Path}, reason: skip.Reason})
 	}
 	for _, gap := range s.Gaps {
 		if gap.Field == "groups" && !gap.At.IsZero() {
-			add(partial, placeOf(gap.At), gap.Reason, gap.At.Text())
+			add(blindSpot{kind: partial, Place: placeOf(gap.At), reason: gap.Reason, content: gap.At.Text(), block: blockAt(gap.At)})
 		}
 	}
 	return spots
 }
 
-// splitSpots sets apart the spots that both sides have alike, in whichever file. Those hide no change of their own.
-func splitSpots(old, current *side) (changed, steady []blindSpot) {
+func withoutLayout(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// blockAt returns the line on which a range starts, and those after it that are indented further.
+func blockAt(at nodegroup.Range) string {
+	text := at.File.Text[strings.LastIndexByte(at.File.Text[:at.Start], '\n')+1:]
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+	end := 0
+	for line := range strings.Lines(text) {
+		if end > 0 && strings.TrimSpace(line) != "" && indent(line) <= indent(text) {
+			break
+		}
+		end += len(line)
+	}
+	return text[:end]
+}
+
+// splitSpots sorts the spots of both sides. Only a changed one can have swallowed a group. An edited
+// one hides the same groups on both sides, whose definition differs. A steady one is alike on both.
+func splitSpots(old, current *side) (changed, edited, steady []blindSpot) {
 	before := old.blindSpots()
 	for _, spot := range current.blindSpots() {
 		alike := func(b blindSpot) bool { return b.kind == spot.kind && b.content == spot.content }
@@ -61,13 +82,18 @@ func splitSpots(old, current *side) (changed, steady []blindSpot) {
 		if i < 0 && spot.content != "" {
 			i = slices.IndexFunc(before, func(b blindSpot) bool { return alike(b) && !current.has(b.key) })
 		}
-		if i < 0 {
+		switch {
+		case i < 0:
 			changed = append(changed, spot)
 			continue
+		case before[i].block != spot.block:
+			edited = append(edited, spot)
+		default:
+			steady = append(steady, spot)
 		}
-		before, steady = slices.Delete(before, i, i+1), append(steady, spot)
+		before = slices.Delete(before, i, i+1)
 	}
-	return append(changed, before...), steady
+	return append(changed, before...), edited, steady
 }
 
 func (s *side) has(key string) bool { return s.in.Files.IsFile(s.path(key)) }

@@ -9,6 +9,7 @@ import (
 	"github.com/nodefit/nodefit/internal/parallel"
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/change"
+	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/catalog"
 )
@@ -16,7 +17,7 @@ import (
 // describe turns pairs into a report.
 func describe(old, current *side, pairs []pair) *Report {
 	report := &Report{}
-	changed, steady := splitSpots(old, current)
+	changed, edited, steady := splitSpots(old, current)
 	groups := parallel.Map(pairs, func(p pair) Group { return describePair(p, current.in.Catalog) })
 
 	explained := map[string]bool{}
@@ -35,6 +36,14 @@ func describe(old, current *side, pairs []pair) *Report {
 	}
 	report.Groups, report.Unchanged = mergeEnvironments(pairs, groups)
 
+	for _, spot := range edited {
+		// The groups that are in sight in that file account for the edit.
+		if slices.ContainsFunc(report.Groups, func(g Group) bool { return g.File == spot.File }) {
+			steady = append(steady, spot)
+		} else {
+			changed = append(changed, spot)
+		}
+	}
 	for _, spot := range changed {
 		if !explained[spot.key] {
 			explained[spot.key] = true
@@ -111,7 +120,13 @@ func describeChange(c change.Change, g *read.Group) Change {
 		Field: c.Field, Old: Value{c.Old}, New: Value{c.New},
 		Effect: c.Effect, Message: c.Message, Trap: c.Trap, Place: placeOf(at), Steps: commands(c.Steps),
 	}
-	if literal := c.New.Origin().Literal; !literal.IsZero() && !at.Contains(literal) {
+	literal := c.New.Origin().Literal
+	if c.New.Kind() == tree.List {
+		if _, added := change.Unshared(c.Old.Setting, c.New.Setting); len(added) > 0 {
+			literal = added[0].Origin().Literal
+		}
+	}
+	if !literal.IsZero() && !at.Contains(literal) {
 		described.From = new(placeOf(literal))
 	}
 	return described

@@ -93,4 +93,6 @@ func readOperand(settings *config.Settings, name string, operand Operand, root, 
 	return s.load(request)
 }
 
-func isVarFile(path string) bool { return strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".tfvars") }
+func isVarFile(path string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".tfvars")
+}

@@ -8,12 +8,17 @@ import (
 	"github.com/nodefit/nodefit/internal/read/change"
 )
 
-// summary is the report in a sentence or three.
+// summary is the report in one line.
 func (r *Report) summary() string {
-	count, total, priced := map[change.Effect]int{}, 0.0, 0
+	count, total, priced, idle := map[change.Effect]int{}, 0.0, 0, 0
 	for _, g := range r.Groups {
 		if count[g.Effect]++; g.Cost != nil {
 			total, priced = total+g.Cost.Change, priced+1
+		}
+		for _, c := range g.Changes {
+			if c.Effect == change.NotApplied && g.Effect != change.NotApplied && g.Effect != change.Replace {
+				idle++
+			}
 		}
 	}
 	var effects []string
@@ -33,6 +38,10 @@ func (r *Report) summary() string {
 		text = fmt.Sprintf("Node groups: %s, %d unchanged.", text, r.Unchanged)
 	default:
 		text = fmt.Sprintf("Node groups: %s.", text)
+	}
+	// A group's worst effect would hide these.
+	if idle > 0 {
+		text += fmt.Sprintf(" Not applied: %s.", phrase.Counted(idle, "edit"))
 	}
 	if priced > 1 {
 		text += fmt.Sprintf(" Cost, where known: %s an hour.", signed(rounded(total)))

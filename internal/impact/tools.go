@@ -1,12 +1,18 @@
 package impact
 
 import (
+	"path"
+	"slices"
+	"strings"
+
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/change"
 	"github.com/nodefit/nodefit/internal/read/cloudformation"
 	"github.com/nodefit/nodefit/internal/read/eksctl"
 	"github.com/nodefit/nodefit/internal/read/karpenter"
 	"github.com/nodefit/nodefit/internal/read/kops"
+	"github.com/nodefit/nodefit/internal/read/pulumi"
+	"github.com/nodefit/nodefit/internal/read/terraform"
 )
 
 // tableFor returns the table of a pair's tool.
@@ -17,9 +23,24 @@ func tableFor(pair change.Pair) change.Table {
 	case "kops":
 		return kops.Changes(pair)
 	case "karpenter":
-		return karpenter.Changes(pair, nil)
+		return karpenter.Changes(pair, hostSteps(pair.Latest()))
+	case "terraform":
+		return terraform.Changes(pair)
+	case "pulumi":
+		return pulumi.Changes(pair)
 	}
 	return cloudformation.Changes(pair)
+}
+
+// hostSteps returns the steps of the tool that applies a Kubernetes object, or nil for a plain manifest.
+func hostSteps(g *read.Group) []change.Step {
+	switch file := g.At.File.Path; {
+	case g.Scope == file:
+		return nil
+	case slices.Contains([]string{".ts", ".js", ".mjs", ".cjs", ".mts", ".py"}, path.Ext(file)), strings.HasPrefix(path.Base(file), "Pulumi."):
+		return []change.Step{pulumi.Up(g)}
+	}
+	return []change.Step{terraform.Apply(g)}
 }
 
 // clusterIdentity returns the name by which the cluster or the cloud knows a

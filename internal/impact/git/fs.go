@@ -99,7 +99,9 @@ func (t *Tree) Open(name string) (fs.File, error) {
 }
 
 // Stat implements [fs.StatFS].
-func (t *Tree) Stat(name string) (fs.FileInfo, error) { return serve(t, "stat", name, fs.Stat, (*node).Info) }
+func (t *Tree) Stat(name string) (fs.FileInfo, error) {
+	return serve(t, "stat", name, fs.Stat, (*node).Info)
+}
 
 // ReadDir implements [fs.ReadDirFS].
 func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {

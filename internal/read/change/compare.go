@@ -135,7 +135,7 @@ func (c *comparison) keys(e Edit) []string {
 		key := path[len(path)-1]
 		switch {
 		case len(path) != len(e.Path)+1 || !HasPrefix(path, e.Path):
-		case d.modelled && (d.Of(c.pair.Old).IsUnset() || d.Of(c.pair.New).IsUnset()):
+		case d.derived && (d.Of(c.pair.Old).IsUnset() || d.Of(c.pair.New).IsUnset()):
 		case !slices.ContainsFunc(keys, func(k string) bool { return sameName(k, key) }):
 			keys = append(keys, key)
 		}

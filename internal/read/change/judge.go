@@ -42,7 +42,7 @@ func Settle(changes []Change) []Change {
 }
 
 func (s *Section) judge(e Edit, pair Pair) Outcome {
-	if reason, ok := droppedOnBothSides(e, pair); ok {
+	if reason, ok := s.droppedOnBothSides(e, pair); ok {
 		return Trap(NotApplied, reason)
 	}
 	for _, row := range s.Rows {
@@ -85,21 +85,26 @@ func why(node *tree.Node) string {
 }
 
 // droppedOnBothSides returns the reader's word that the tool drops a field, wherever the field is written.
-func droppedOnBothSides(e Edit, pair Pair) (string, bool) {
-	before, after := dropped(pair.Old, e.Old, e.Path), dropped(pair.New, e.New, e.Path)
+func (s *Section) droppedOnBothSides(e Edit, pair Pair) (string, bool) {
+	before, after := s.dropped(pair.Old, e.Old, e.Path), s.dropped(pair.New, e.New, e.Path)
 	reason := cmp.Or(after, before)
 	return reason, reason != "" && (before != "" || !e.Old.Written()) && (after != "" || !e.New.Written())
 }
 
-func dropped(g *read.Group, v Value, path []string) string {
+func (s *Section) dropped(g *read.Group, v Value, path []string) string {
 	if !v.Written() {
 		return ""
 	}
 	for _, p := range g.Problems {
 		drops := p.Rule == ruleid.SettingIgnored || p.Rule == ruleid.UnknownField && p.Severity != nodegroup.Note
-		if drops && slices.Contains(path, p.Origin.Name) && (p.Origin.At.Contains(v.At) || v.At.Contains(p.Origin.At)) {
+		if i := slices.Index(path, p.Origin.Name); drops && i >= 0 && overlap(Lookup(s.Of(g), path[:i+1]...).Anchored().At.Or(v.At), v.At, p.Origin.At) {
 			return p.Message
 		}
 	}
 	return ""
+}
+
+// overlap reports whether a problem stands at a setting, or at the value within it that changed.
+func overlap(setting, value, problem nodegroup.Range) bool {
+	return setting.Contains(problem) || value.Contains(problem) || problem.Contains(value)
 }

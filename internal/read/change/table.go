@@ -83,14 +83,18 @@ func In(role read.Role, path ...string) Picker {
 
 // Default is the value that a field has when it is not written.
 type Default struct {
-	Field string
-	Of    Picker
-	// modelled says that Of finds nothing when another field gives the value.
-	modelled bool
+	Field   string
+	Of      Picker
+	derived bool
 }
 
 // Inherited is a default that another object of the group's definition gives.
 func Inherited(field string, from Picker) Default { return Default{Field: field, Of: from} }
+
+// Derived is a default that holds only while no other field gives the value.
+func Derived(field string, from Picker) Default {
+	return Default{Field: field, Of: from, derived: true}
+}
 
 // Fixed is a default that is always the same.
 func Fixed[T int | bool | string | []string](field string, value T) Default {
@@ -99,12 +103,12 @@ func Fixed[T int | bool | string | []string](field string, value T) Default {
 
 // Modelled is a default that the reader has worked out.
 func Modelled[T int | string](field string, of func(*read.Group) nodegroup.Value[T]) Default {
-	return Default{Field: field, modelled: true, Of: func(g *read.Group) tree.Setting {
+	return Derived(field, func(g *read.Group) tree.Setting {
 		if value, ok := of(g).Get(); ok && of(g).IsDefaulted() {
 			return tree.Root(literal(value))
 		}
 		return tree.Setting{}
-	}}
+	})
 }
 
 // Sizes are the defaults of the fields that hold a group's sizes.

@@ -74,7 +74,14 @@ func (u update) nodegroup() []change.Section {
 		Sets:     "Taints",
 		Whole:    "Taints",
 		Differs:  otherResource,
-	}, u.template(roll, "LaunchTemplate", "Version")}
+	}, u.template(roll, "LaunchTemplate", "Version"), {
+		Name: "Cluster", Of: change.In(read.Cluster), Optional: true,
+		Rows: []change.Row{{
+			Fields:  "Version Config.version",
+			When:    func(e change.Edit) bool { return e.Sure && change.In(read.Self, "Version")(u.New).IsUnset() },
+			Outcome: change.Trap(change.NotApplied, eksapi.StaysBehind),
+		}},
+	}}
 }
 
 func (u update) autoScalingGroup() []change.Section {
@@ -104,22 +111,23 @@ func (u update) autoScalingGroup() []change.Section {
 		Differs: otherResource,
 	}, template, {
 		Name: "UpdatePolicy", Of: change.In(read.Meta), Optional: true,
-		Rows: []change.Row{{Fields: change.Any, Outcome: change.Then(change.NotApplied, "the policy does nothing by itself: it governs how other changes are applied")}},
+		Rows: []change.Row{{Fields: change.Any, Outcome: change.Then(change.NotApplied, eksapi.GovernsOnly)}},
 	}}
 }
 
 func (u update) byUpdatePolicy() change.Outcome {
 	policy := u.Latest().Definition[read.Meta]
 	replace, rolling := policy.Get("AutoScalingReplacingUpdate", "WillReplace").Bool(), policy.Get("AutoScalingRollingUpdate")
+	refresh := policy.Get("AutoScalingInstanceRefresh")
 	switch {
 	case nodegroup.Is(replace, true):
 		return u.replacement("under AutoScalingReplacingUpdate, CloudFormation creates a new group, then deletes the old one")
-	case replace.IsUnknown() || !rolling.IsSet() && !rolling.IsUnset():
+	case replace.IsUnknown() || !rolling.IsSet() && !rolling.IsUnset() || !refresh.IsSet() && !refresh.IsUnset():
 		return u.then(change.Unknown, "it depends on the UpdatePolicy, which is not known")
 	case rolling.IsSet():
 		return u.then(change.Roll, "under AutoScalingRollingUpdate, CloudFormation replaces the nodes in batches, without draining them")
-	case !policy.Get("AutoScalingInstanceRefresh").IsUnset():
-		return u.then(change.Unknown, "what AutoScalingInstanceRefresh does with this change is not verified")
+	case refresh.IsSet():
+		return u.then(change.Roll, "under AutoScalingInstanceRefresh, an instance refresh replaces the nodes in batches")
 	}
 	return change.Trap(change.NewNodesOnly, "the group has no rolling or replacing UpdatePolicy, so running nodes stay as they are", u.deploy)
 }
@@ -147,14 +155,17 @@ func (u update) template(moved change.Outcome, version ...string) change.Section
 	}
 }
 
-// otherResource reports whether an edit turns from one of the template's resources to another.
+// otherResource reports whether an edit turns from one of the template's resources, or one of AWS's images, to another.
 func otherResource(e change.Edit) bool {
-	before, after := logicalID(e.Old.Setting), logicalID(e.New.Setting)
+	before, after := referent(e.Old.Setting), referent(e.New.Setting)
 	return before != "" && after != "" && before != after
 }
 
-// logicalID returns the resource that a Ref, or a GetAtt of its Arn, stands for.
-func logicalID(s tree.Setting) string {
+// referent returns the resource that a Ref or a GetAtt of its Arn stands for, or the public parameter that names an image.
+func referent(s tree.Setting) string {
+	if text, _ := s.Text().Get(); !text.HasHoles() && strings.HasPrefix(text.String(), dynamicPrefix+"ssm:/aws/service/") {
+		return text.String()
+	}
 	if s.Kind() != tree.Unknown || s.Node.Text != nil {
 		return ""
 	}

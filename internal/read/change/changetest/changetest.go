@@ -82,7 +82,7 @@ func (s Suite) Run(t *testing.T, cases ...Case) {
 // Group reads the one group of the files.
 func (s Suite) Group(t *testing.T) *read.Group {
 	t.Helper()
-	found := readtest.Read(s.Reader, s.Files, s.Options)
+	found := readtest.Read(s.Reader, s.With("#+", "").Files, s.Options)
 	if len(found.Groups) != 1 || len(found.Failures) > 0 {
 		t.Fatalf("got %d groups and the failures %v from %v", len(found.Groups), found.Failures, s.Files)
 	}
