@@ -34,7 +34,7 @@ var families = []family{
 	{name: "Bottlerocket", os: image.Bottlerocket, amiTypes: "BOTTLEROCKET_"},
 	{name: "BottlerocketFips", os: image.Bottlerocket, amiTypes: "BOTTLEROCKET_", fips: true},
 	{name: "Ubuntu1804", os: image.Ubuntu, removed: 208},
-	{name: "Ubuntu2004", os: image.Ubuntu, oldest: 21, newest: 29},
+	{name: "Ubuntu2004", os: image.Ubuntu, newest: 29}, // only later releases refuse it below 1.21
 	{name: "UbuntuPro2004", os: image.Ubuntu, oldest: 27, newest: 29},
 	{name: "Ubuntu2204", os: image.Ubuntu, oldest: 29},
 	{name: "UbuntuPro2204", os: image.Ubuntu, oldest: 29},

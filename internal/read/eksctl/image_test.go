@@ -38,7 +38,7 @@ func TestFamilyVersions(t *testing.T) {
 		{"WindowsServer2019CoreContainer", "1.21 1.35", ""},
 		{"WindowsServer2022FullContainer", "1.23", "1.22"},
 		{"WindowsServer2025CoreContainer", "1.35", "1.34"},
-		{"Ubuntu2004", "1.21 1.29", "1.20 1.30"},
+		{"Ubuntu2004", "1.20 1.29", "1.30"},
 		{"UbuntuPro2004", "1.27 1.29", "1.26 1.30"},
 		{"Ubuntu2204", "1.29", "1.28"},
 		{"UbuntuPro2404", "1.31", "1.30"},
