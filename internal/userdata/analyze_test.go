@@ -74,6 +74,20 @@ func TestStepsAroundAToolsBootstrap(t *testing.T) {
 	}
 }
 
+func TestNoUserDataEndsAsAScriptThatDoesNothing(t *testing.T) {
+	for _, os := range []image.OS{image.AL2, image.AL2023, image.Ubuntu, ""} {
+		for _, version := range []string{"1.20", "1.23", "1.29", "1.34", ""} {
+			for by := userdata.ByEKS; by <= userdata.Undecided; by++ {
+				bare, _ := analyze(os, version, by)
+				followed, _ := analyze(os, version, by, step(userdata.Shell, "#!/bin/bash"))
+				if !slices.Equal(facts(bare), facts(followed)) {
+					t.Errorf("%s %s by %d: %s, but with a script %s", os, version, by, facts(bare), facts(followed))
+				}
+			}
+		}
+	}
+}
+
 func TestWhatEksctlAdds(t *testing.T) {
 	cluster := func(version, groups string) readtest.Files {
 		return readtest.Files{"cluster.yaml": "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: demo, region: us-east-1, version: '" + version + "'}\nnodeGroups:" + groups}

@@ -134,7 +134,7 @@ func (n *linux) finishBootstrap() {
 		n.group.PodNetwork = nodegroup.Known(nodegroup.IPv6, n.originAt(family.At()))
 	}
 	n.SetNote(noteJoined, traced.New(yes, n.call))
-	if n.variable("USE_MAX_PODS").String() == "true" {
+	if config, _ := n.Read(al2KubeletConfig); n.variable("USE_MAX_PODS").String() == "true" && strings.Contains(config.String(), "maxPods") {
 		n.editJSON(al2KubeletConfig, "del(.maxPods)")
 	}
 

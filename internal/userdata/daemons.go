@@ -103,7 +103,7 @@ func (n *linux) dockerDriver() traced.Text {
 		}
 	}
 	// Docker's own default depends on the version of cgroups, and so on the image.
-	if !n.stock || n.os == "" {
+	if !n.hasStockDocker() {
 		return traced.Plain(tree.Hole)
 	}
 	return traced.Plain(cgroupfs)

@@ -135,7 +135,8 @@ func (a *analysis) checkArchive(step *Step, u *unpacker) bool {
 	strict := merged || a.os == image.AL2023
 	for _, f := range u.flaws {
 		switch {
-		case f.kind == displaced && !merged:
+		// Whether EKS passes over blank lines is not documented.
+		case f.kind == indented && !merged, f.kind == lowered && !merged && a.boot.Bootstrapper == ByUser:
 			a.misformat(f.at, "the MIME headers follow white space, so the user data is not taken as an archive",
 				"remove the blank lines and the indentation before the first header")
 			return false

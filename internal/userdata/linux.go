@@ -45,7 +45,10 @@ func (a *analysis) bootLinux() {
 	n.Machine = shell.New((*host)(n))
 	nodeadm := a.os == image.AL2023 || a.os == "" && a.has(nodeConfig)
 	addsBootstrap := a.boot.Bootstrapper == ByEKS || a.boot.Bootstrapper == ByTool
-	if len(a.parts) == 0 && addsBootstrap && n.noteStockDaemons() {
+	if len(a.parts) == 0 {
+		if nodeadm || addsBootstrap {
+			n.noteStockDaemons()
+		}
 		n.conclude(nodeadm)
 		return
 	}
@@ -63,18 +66,6 @@ func (a *analysis) bootLinux() {
 		n.finishNodeadm()
 	}
 	n.conclude(nodeadm)
-}
-
-// noteStockDaemons spares most groups, which have no user data, the following
-// of the bootstrap. It reports whether the image is one whose outcome is that plain.
-func (n *linux) noteStockDaemons() bool {
-	if n.os != image.AL2023 && (n.os != image.AL2 || n.minor < firstWithoutDocker) {
-		return false
-	}
-	n.SetNote(noteRuntime, traced.Plain(containerd))
-	n.SetNote(noteDriver(containerd), traced.Plain(systemd))
-	n.SetNote(noteKubeletDriver, traced.Plain(systemd))
-	return true
 }
 
 // runEarlyParts follows cloud-init up to its last stage, in which the scripts run.

@@ -23,8 +23,9 @@ type flaw struct {
 type flawKind uint8
 
 const (
-	// displaced is an archive that does not start in the first column of the first line.
-	displaced flawKind = iota
+	// indented and lowered are archives that do not start in the first column, and on the first line.
+	indented flawKind = iota
+	lowered
 	// undivided is an archive that has no boundary, or in which the boundary never comes.
 	undivided
 	// unseparated is a body that follows its headers with no blank line.
@@ -40,8 +41,12 @@ func (u *unpacker) note(kind flawKind, line traced.Text) {
 
 // entity unpacks headers and the body that they describe.
 func (u *unpacker) entity(text traced.Text, depth int) {
-	if depth == 0 && strings.ContainsAny(text.String()[:1], " \t\r\n") {
-		u.note(displaced, firstLine(text))
+	if s := text.String(); depth == 0 && hasAnyPrefix(s, " ", "\t", "\r", "\n") {
+		kind := lowered
+		if hasAnyPrefix(strings.TrimLeft(s, "\r\n"), " ", "\t") {
+			kind = indented
+		}
+		u.note(kind, firstLine(text))
 		text = text.TrimSpace()
 	}
 	contentType, body := u.splitHeaders(text)

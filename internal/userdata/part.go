@@ -95,6 +95,9 @@ func sniffContent(s string) language {
 	// What is unknown may hold line ends, and placeholders stand for such text.
 	case hasAnyPrefix(code, tree.Hole, "$", "{{", "{%", "%{", "<<") && !strings.Contains(code, "="):
 		return opaque
+	// A lone word is a placeholder too, or base64 with an unknown part.
+	case code == s && !strings.ContainsAny(s, " \t.:<["):
+		return opaque
 	case hasAnyPrefix(strings.ToLower(code), "<powershell", "<script", "<persist"):
 		return powerShell
 	case hasAnyPrefix(strings.TrimLeft(code, `["' `), "settings.", "settings]", `settings"`):

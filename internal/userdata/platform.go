@@ -78,6 +78,11 @@ func (p platform) upTo(minor int) bool { return p.minor != 0 && p.minor <= minor
 
 func (p platform) releasedBefore(date int) bool { return p.release != 0 && p.release < date }
 
+// hasStockDocker reports whether Docker's and kubelet's settings are known to start on cgroupfs.
+func (p platform) hasStockDocker() bool {
+	return p.stock && (p.os == image.AL2 || p.os == image.Ubuntu && p.upTo(lastKnownUbuntu))
+}
+
 // containerdDriver is the driver on which bootstrap.sh puts both kubelet and containerd.
 func (p platform) containerdDriver() string {
 	if p.os == image.AL2 && p.releasedBefore(firstReleaseWithSystemdContainerd) {

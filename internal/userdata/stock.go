@@ -97,7 +97,7 @@ func (n *linux) install() {
 		imports := `imports = ["/etc/containerd/config.d/*.toml"]` + "\n"
 		write(al2ContainerdConfig, imports+containerdConfig(n.ociRuntime(), strconv.FormatBool(n.containerdDriver() == systemd)))
 	}
-	if !n.stock || n.os != image.AL2 && (n.os != image.Ubuntu || !n.upTo(lastKnownUbuntu)) {
+	if !n.hasStockDocker() {
 		write(al2KubeletConfig, kubeletConfigFile(tree.Hole))
 		return
 	}
@@ -107,4 +107,25 @@ func (n *linux) install() {
 	if n.nvidia {
 		write(dockerOptionsFile, "DAEMON_MAXFILES=1048576\n"+`OPTIONS="--default-ulimit nofile=1024:4096"`+"\n")
 	}
+}
+
+// noteStockDaemons notes what the bootstrap leaves running on an image that
+// nothing has edited. Most groups have no user data, and this spares them the machine.
+func (n *linux) noteStockDaemons() {
+	runtime, driver := tree.Hole, tree.Hole
+	switch asked := firstOf(n.toolRuntime(), traced.Plain(n.defaultRuntime())); {
+	case n.os == image.AL2023:
+		runtime, driver = containerd, systemd
+	case asked.String() == containerd || n.minor >= firstWithoutDocker:
+		if runtime = containerd; n.os == image.AL2 {
+			driver = n.containerdDriver()
+		}
+	case asked.Known():
+		if runtime = docker; n.hasStockDocker() {
+			driver = cgroupfs
+		}
+	}
+	n.SetNote(noteRuntime, traced.Plain(runtime))
+	n.SetNote(noteDriver(runtime), traced.Plain(driver))
+	n.SetNote(noteKubeletDriver, traced.Plain(driver))
 }
