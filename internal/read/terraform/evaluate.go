@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/nodefit/nodefit/internal/read/terraform/deployment"
 	"github.com/nodefit/nodefit/internal/read/terraform/eval"
 	"github.com/nodefit/nodefit/internal/read/terraform/modules"
+	"github.com/nodefit/nodefit/internal/source"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -31,7 +33,10 @@ func (r *reading) readRoot(dir string) read.Result {
 	var result read.Result
 	for _, environment := range environments {
 		environment.VarFiles = slices.Concat(r.autoVarFiles(dir), environment.VarFiles)
-		result.Add(r.evaluate(root, r.in.Files.Display(dir), environment, of))
+		evaluated, withinLimits := r.evaluate(root, r.in.Files.Display(dir), environment, of)
+		if result.Add(evaluated); !withinLimits {
+			break
+		}
 	}
 	// Broken HCL is our concern only where there are node groups.
 	if len(result.Groups) == 0 && !r.outlines.anywhere(dir, holdsGroups) {
@@ -44,11 +49,11 @@ func (r *reading) readRoot(dir string) read.Result {
 }
 
 func (r *reading) readStdin(path string) read.Result {
-	return r.evaluate(r.loader.Load(filepath.Dir(path), []string{path}), r.in.Files.Display(path), r.in.Environment, 1)
+	result, _ := r.evaluate(r.loader.Load(filepath.Dir(path), []string{path}), r.in.Files.Display(path), r.in.Environment, 1)
+	return result
 }
 
-func (r *reading) evaluate(root *eval.Folder, scope string, environment read.Environment, of int) read.Result {
-	var result read.Result
+func (r *reading) evaluate(root *eval.Folder, scope string, environment read.Environment, of int) (result read.Result, withinLimits bool) {
 	d := deployment.New(r.in, scope, nodegroup.Environment{Name: environment.Name, Of: of}, &r.fixes)
 	inputs := eval.Inputs{Vars: environment.Vars, Workspace: environment.Workspace, Computed: func(of *eval.Instance, attribute string) *tree.Node {
 		if of.Block.Kind == eval.Call {
@@ -58,12 +63,16 @@ func (r *reading) evaluate(root *eval.Folder, scope string, environment read.Env
 	}}
 	for _, path := range environment.VarFiles {
 		file, err := r.loader.VarFile(path)
-		if err != nil {
-			// The defaults that would stand in for the file's values are not what is deployed.
-			result.Fail(r.in.Files.Display(path), err)
-			return result
+		switch shown := r.in.Files.Display(path); {
+		case err == nil:
+			result.Files = append(result.Files, file.File)
+		case errors.Is(err, source.ErrBinary):
+			file = eval.HiddenVarFile(shown + " is encrypted; decrypt it first")
+		default:
+			file = eval.HiddenVarFile(shown + " cannot be read")
+			result.Fail(shown, err)
 		}
-		inputs.VarFiles, result.Files = append(inputs.VarFiles, file), append(result.Files, file.File)
+		inputs.VarFiles = append(inputs.VarFiles, file)
 	}
 
 	trace, err := eval.Run(r.loader, root, inputs, func(module *eval.Module) {
@@ -84,7 +93,7 @@ func (r *reading) evaluate(root *eval.Folder, scope string, environment read.Env
 			}
 		}
 	}
-	return result
+	return result, err == nil
 }
 
 // read finds first what groups refer to by name, and then the groups.

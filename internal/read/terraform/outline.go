@@ -16,7 +16,7 @@ type outline struct {
 	groups evidence
 	// supports says that it may hold a cluster or launch template of groups elsewhere.
 	supports bool
-	// isRoot says that it has a backend, cloud or provider block, or files that only a root has.
+	// isRoot says that it has a backend, cloud or provider block.
 	isRoot       bool
 	hasBackend   bool
 	hasVariables bool

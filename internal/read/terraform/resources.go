@@ -79,7 +79,7 @@ func readAutoScalingGroup(d *deployment.Deployment, resource *eval.Instance) {
 	g := newGroup(d, resource, body, "name")
 	name := strings.TrimPrefix(spec.ClusterTag, clusterTagPrefix)
 	cluster := d.Cluster(tree.Root(&tree.Node{Kind: tree.String, Scalar: name}))
-	if name == "" || containsAny(name, tree.Hole, "${") {
+	if name == "" || strings.Contains(name, tree.Hole) {
 		cluster = d.OnlyCluster()
 	}
 	spec.ClusterVersion = cluster.Version
@@ -103,8 +103,11 @@ func readAutoScalingGroup(d *deployment.Deployment, resource *eval.Instance) {
 func instanceClusterTag(template tree.Setting) string {
 	for specification := range template.Get("tag_specifications").Entries() {
 		for tag := range specification.Get("tags").Entries() {
-			if strings.HasPrefix(tag.Name, clusterTagPrefix) {
-				return tag.Name
+			// A key that is only partly known is a placeholder that spells out its parts.
+			if _, name, ok := strings.Cut(tag.Name, clusterTagPrefix); ok && tag.Entry().KeyUnknown {
+				return clusterTagPrefix + tree.Hole
+			} else if ok {
+				return clusterTagPrefix + name
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nodefit/nodefit/internal/parallel"
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/terraform/eval"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
@@ -18,11 +19,16 @@ type request struct {
 	varFiles []read.Candidate
 	data     []string
 	stdin    string
+	// named are the configuration files and var files that were named.
+	named []string
 }
 
 func newRequest() *request { return &request{folders: map[string]bool{}} }
 
 func (q *request) add(file read.Candidate, is role) {
+	if file.Named && !file.Stdin && (is == configuration || is == varFile) {
+		q.named = append(q.named, file.Path)
+	}
 	switch dir := filepath.Dir(file.Path); {
 	case is == unrelated:
 	case file.Stdin:
@@ -54,6 +60,10 @@ func mayFeed(file read.Candidate) bool {
 
 // readRoots evaluates each root that the request bears on.
 func (r *reading) readRoots(q *request) read.Result {
+	for _, link := range r.linksTo(q.named) {
+		file := read.Candidate{Path: link, Named: true}
+		q.add(file, roleOf(file))
+	}
 	var strays []read.Candidate
 	for _, file := range q.varFiles {
 		roots := r.rootsOfVarFile(file.Path)
@@ -93,14 +103,46 @@ func (r *reading) mayBeCalled(dir string) bool {
 	return o.hasOutputs || o.hasVariables && r.outlines.anywhere(dir, mayHoldGroups)
 }
 
+// linksTo lists the links to those of the files that stand apart from any root
+// or group. That is how roots share variables and var files.
+func (r *reading) linksTo(paths []string) (links []string) {
+	targets := map[string]map[string]bool{}
+	for _, path := range paths {
+		dir, top := filepath.Dir(path), r.in.Files.Root(path)
+		if eval.IsVarFile(path) {
+			dir = r.owner(path)
+		}
+		if target, err := r.in.Files.Resolve(path); err == nil && (dir == "" || !r.outlines.of(dir).isRoot && !r.outlines.anywhere(dir, mayHoldGroups)) {
+			if targets[top] == nil {
+				targets[top] = map[string]bool{}
+			}
+			targets[top][target] = true
+		}
+	}
+	for top, wanted := range targets {
+		all, _ := r.in.Files.Walk(top, suffixes...)
+		for i, target := range parallel.Map(all, func(path string) string { target, _ := r.in.Files.Resolve(path); return target }) {
+			if wanted[target] && !slices.Contains(paths, all[i]) {
+				links = append(links, all[i])
+			}
+		}
+	}
+	return links
+}
+
+// suffixes end the names of configuration files and var files.
+var suffixes = []string{".tf", ".tofu", ".tfvars", ".tf.json", ".tofu.json", ".tfvars.json"}
+
 // repository lists the folders of configuration in the repository of a path.
 func (r *reading) repository(path string) []string {
 	top := r.in.Files.Root(path)
 	if r.repositories[top] == nil {
-		paths, _ := r.in.Files.Walk(top, ".tf", ".tofu", ".tf.json", ".tofu.json")
-		dirs := make([]string, len(paths))
-		for i, path := range paths {
-			dirs[i] = filepath.Dir(path)
+		paths, _ := r.in.Files.Walk(top, suffixes...)
+		var dirs []string
+		for _, path := range paths {
+			if eval.IsConfiguration(path) {
+				dirs = append(dirs, filepath.Dir(path))
+			}
 		}
 		slices.Sort(dirs)
 		r.repositories[top] = slices.Compact(dirs)

@@ -1,7 +1,15 @@
 package eval
 
 import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/hex"
+	"hash"
 	"math/big"
+	"net/url"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -17,8 +25,14 @@ import (
 var libraryFunctions = sync.OnceValue(func() map[string]function.Function {
 	return map[string]function.Function{
 		"abs":             stdlib.AbsoluteFunc,
+		"base64sha256":    digest(sha256.New, base64.StdEncoding.EncodeToString),
+		"base64sha512":    digest(sha512.New, base64.StdEncoding.EncodeToString),
 		"ceil":            stdlib.CeilFunc,
 		"chunklist":       stdlib.ChunklistFunc,
+		"cidrhost":        networkFunction(1, cty.String, cidrHost),
+		"cidrnetmask":     networkFunction(0, cty.String, cidrNetmask),
+		"cidrsubnet":      networkFunction(2, cty.String, cidrSubnet),
+		"cidrsubnets":     networkFunction(-1, cty.DynamicPseudoType, cidrSubnets),
 		"csvdecode":       stdlib.CSVDecodeFunc,
 		"floor":           stdlib.FloorFunc,
 		"formatdate":      stdlib.FormatDateFunc,
@@ -26,6 +40,7 @@ var libraryFunctions = sync.OnceValue(func() map[string]function.Function {
 		"log":             stdlib.LogFunc,
 		"lower":           stdlib.LowerFunc,
 		"max":             stdlib.MaxFunc,
+		"md5":             digest(md5.New, hex.EncodeToString),
 		"min":             stdlib.MinFunc,
 		"parseint":        stdlib.ParseIntFunc,
 		"pow":             stdlib.PowFunc,
@@ -34,9 +49,11 @@ var libraryFunctions = sync.OnceValue(func() map[string]function.Function {
 		"regexall":        stdlib.RegexAllFunc,
 		"setintersection": stdlib.SetIntersectionFunc,
 		"setsubtract":     stdlib.SetSubtractFunc,
+		"sha1":            digest(sha1.New, hex.EncodeToString),
+		"sha256":          digest(sha256.New, hex.EncodeToString),
+		"sha512":          digest(sha512.New, hex.EncodeToString),
 		"signum":          stdlib.SignumFunc,
 		"sort":            stdlib.SortFunc,
-		"split":           stdlib.SplitFunc,
 		"strrev":          stdlib.ReverseFunc,
 		"substr":          stdlib.SubstrFunc,
 		"timeadd":         stdlib.TimeAddFunc,
@@ -45,8 +62,27 @@ var libraryFunctions = sync.OnceValue(func() map[string]function.Function {
 		"trimprefix":      stdlib.TrimPrefixFunc,
 		"trimsuffix":      stdlib.TrimSuffixFunc,
 		"upper":           stdlib.UpperFunc,
+		"urlencode":       stringFunction(url.QueryEscape),
 	}
 })
+
+func stringFunction(transform func(string) string) function.Function {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{{Type: cty.String}},
+		Type:   function.StaticReturnType(cty.String),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return cty.StringVal(transform(args[0].AsString())), nil
+		},
+	})
+}
+
+func digest(algorithm func() hash.Hash, encode func([]byte) string) function.Function {
+	return stringFunction(func(text string) string {
+		sum := algorithm()
+		sum.Write([]byte(text))
+		return encode(sum.Sum(nil))
+	})
+}
 
 // callCty calls a library function if all its arguments are known.
 func (r *run) callCty(name string, f function.Function, args []*value, at nodegroup.Range) *value {

@@ -38,6 +38,8 @@ func (c call) base64decode() *value {
 	return str(string(plain), c.at)
 }
 
+const decodeStream = "provider::kubernetes::manifest_decode_multi"
+
 // decode is yamldecode and jsondecode, as JSON is YAML too.
 func (c call) decode() *value {
 	v := c.args[0]
@@ -49,6 +51,12 @@ func (c call) decode() *value {
 	}
 	documents, err := ParseYAML(v.spans(), v.why)
 	switch {
+	case err == nil && c.name == decodeStream:
+		entries := make([]entry, len(documents))
+		for i, document := range documents {
+			entries[i] = item(c.lift(document))
+		}
+		return c.list(entries, c.at)
 	case err != nil, len(documents) > 1:
 		return c.unknown()
 	case len(documents) == 0:

@@ -137,6 +137,10 @@ func ownFunction(name string) (f func(call) *value, arity int) {
 		return call.keysOrValues, 1
 	case "zipmap":
 		return call.zipmap, 2
+	case "transpose":
+		return call.transpose, 1
+	case "matchkeys":
+		return call.matchkeys, 3
 	case "concat", "setunion":
 		return call.concatLists, 1
 	case "flatten":

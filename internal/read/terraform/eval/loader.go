@@ -81,7 +81,12 @@ func IsVarFile(path string) bool {
 type VarFile struct {
 	File       *nodegroup.File
 	attributes hclsyntax.Attributes
+	// hidden is why the file cannot be read, so that it may set any variable.
+	hidden string
 }
+
+// HiddenVarFile stands for a var file that cannot be read. The reason is given for each variable that it may set.
+func HiddenVarFile(why string) *VarFile { return &VarFile{hidden: why} }
 
 // Names returns the variables that the file sets.
 func (v *VarFile) Names() []string { return slices.Sorted(maps.Keys(v.attributes)) }

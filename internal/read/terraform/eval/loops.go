@@ -103,7 +103,7 @@ func (s scope) turn(e *hclsyntax.ForExpr, source entry) (made entry, kept bool) 
 }
 
 // grouped gathers the values of equal keys, as `k => v...` does.
-func (s scope) grouped(entries []entry, at nodegroup.Range) *value {
+func (r *run) grouped(entries []entry, at nodegroup.Range) *value {
 	members := map[string][]entry{}
 	var groups []entry
 	for _, e := range entries {
@@ -113,9 +113,9 @@ func (s scope) grouped(entries []entry, at nodegroup.Range) *value {
 		members[e.key] = append(members[e.key], item(e.value).given(e.presence, e.doubt))
 	}
 	for i, group := range groups {
-		groups[i].value = s.list(members[group.key], group.at)
+		groups[i].value = r.list(members[group.key], group.at)
 	}
-	return s.object(groups, at)
+	return r.object(groups, at)
 }
 
 func (s scope) splat(e *hclsyntax.SplatExpr, at nodegroup.Range) *value {

@@ -83,3 +83,34 @@ func (c call) zipmap() *value {
 	}
 	return c.object(entries, c.at)
 }
+
+func (c call) transpose() *value {
+	if c.args[0].cause() != nil || c.args[0].kind != tree.Map {
+		return c.unknown()
+	}
+	var pairs []entry
+	for _, e := range sortedByKey(c.args[0].entries) {
+		for _, inner := range e.value.entries {
+			pairs = append(pairs, item(e.keyValue()).keyed(inner.value))
+		}
+	}
+	return c.grouped(pairs, c.at)
+}
+
+func (c call) matchkeys() *value {
+	values, keys, wanted := c.args[0], c.args[1], c.args[2]
+	if !values.isComplete() || keys.cause() != nil || wanted.cause() != nil || len(values.entries) != len(keys.entries) {
+		return c.unknown()
+	}
+	isWanted := map[string]bool{}
+	for _, e := range wanted.entries {
+		isWanted[e.value.id()] = true
+	}
+	var entries []entry
+	for i, key := range keys.entries {
+		if isWanted[key.value.id()] {
+			entries = append(entries, values.entries[i])
+		}
+	}
+	return c.list(entries, c.at)
+}

@@ -135,6 +135,9 @@ func (m *Module) given(name string, declared *shape, at nodegroup.Range) *value 
 		if attribute := file.attributes[name]; attribute != nil {
 			return scope{run: m.run}.eval(attribute.Expr)
 		}
+		if file.hidden != "" {
+			return &value{kind: tree.Unknown, maybeNone: true, at: at, ref: "var." + name, why: file.hidden}
+		}
 	}
 	return nil
 }

@@ -71,7 +71,9 @@ func Run(loader *Loader, root *Folder, inputs Inputs, visit func(*Module)) (trac
 		}
 	}()
 	for _, file := range inputs.VarFiles {
-		r.sources[file.File.Abs] = file.File
+		if file.File != nil {
+			r.sources[file.File.Abs] = file.File
+		}
 	}
 	visit(r.newModule(root, nil))
 	return trace, nil

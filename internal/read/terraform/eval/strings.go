@@ -18,6 +18,8 @@ func textFunction(name string) (f func(call) *value, arity int) {
 	switch name {
 	case "join":
 		return call.join, 2
+	case "split":
+		return call.split, 2
 	case "format":
 		return call.format, 1
 	case "replace":
@@ -36,7 +38,7 @@ func textFunction(name string) (f func(call) *value, arity int) {
 		return call.base64decode, 1
 	case "jsonencode", "yamlencode":
 		return call.serialize, 1
-	case "jsondecode", "yamldecode":
+	case "jsondecode", "yamldecode", "provider::kubernetes::manifest_decode", decodeStream:
 		return call.decode, 1
 	case "file":
 		return func(c call) *value { return c.file(c.args[0], c.at) }, 1
@@ -67,6 +69,24 @@ func (c call) join() *value {
 		return c.joinList(separator, c.args[0], c.at)
 	}
 	return c.joinList(separator, c.concatLists(), c.at)
+}
+
+// split keeps the places of a stream of YAML documents, whose unknown parts are taken to hold no separator.
+func (c call) split() *value {
+	separator, subject := c.args[0].scalar, c.args[1]
+	if !strings.Contains(separator, "---") || !subject.hasText() {
+		return c.callCty(c.name, stdlib.SplitFunc, c.args, c.at)
+	}
+	text := subject.spans()
+	var entries []entry
+	offset := 0
+	for piece := range strings.SplitSeq(text.String(), separator) {
+		c.spend(1 + len(text.Spans)/bytesPerStep)
+		position := integer(len(entries), c.at)
+		entries = append(entries, item(c.fromText(text.Slice(offset, offset+len(piece)), c.name, c.at, subject, position)))
+		offset += len(piece) + len(separator)
+	}
+	return c.list(entries, c.at)
 }
 
 func (c call) format() *value {

@@ -42,7 +42,7 @@ func (g *eksGroup) read() {
 	}
 	if c.isFuture() {
 		g.Gaps = append(g.Gaps, nodegroup.Gap{
-			At: c.Get("version").At, Field: "version",
+			At: c.Get("version").At, Field: "launchTemplate",
 			Reason: fmt.Sprintf("the module's %s is newer than nodefit knows (v%d), so its defaults and the inputs that it drops are not checked; %s", c.release, newestEKS, lintPlan),
 			Rules:  []string{ruleid.DiskSizeIgnored, ruleid.RemoteAccessIgnored, ruleid.SettingIgnored, ruleid.UnknownField},
 		})

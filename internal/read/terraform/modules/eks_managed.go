@@ -155,8 +155,8 @@ func (g *eksGroup) checkDiskSize(launch launch) {
 	case ownTemplate:
 		problem.Message = "the module drops disk_size because the group has a launch template"
 		problem.Help = "remove disk_size, and set ebs.volume_size in the launch template's block_device_mappings"
-		if !g.since(19) && !g.writes("launch_template_name") {
-			problem.Message += ", which it names after the group"
+		if isEmpty(g.templateReference()) {
+			problem.Message = "the module drops disk_size because it still expects a launch template"
 			problem.Help = g.withoutTemplate()
 		}
 		g.Report(problem)

@@ -90,8 +90,8 @@ func (g *eksGroup) templateUse() launch {
 	if g.kind == managed {
 		help += ", or use_custom_launch_template = false to have none"
 	}
-	g.report(ruleid.MissingField, create.Origin, "the module neither builds a launch template nor is given one, yet still asks AWS to use one, which fails", help)
-	return launch{origin: create.Because(reference.Name + " is missing")}
+	g.report(ruleid.SettingRefused, create.Origin, "the module neither builds a launch template nor is given one, yet still asks AWS to use one, which fails", help)
+	return launch{use: ownTemplate, origin: create.Origin}
 }
 
 func (g *eksGroup) buildTemplate(types nodegroup.List[string]) eksapi.Template {

@@ -225,11 +225,14 @@ func (u userData) addBottlerocket() {
 
 func (u userData) addWindows() {
 	const otherwise = "remove it"
-	if !isOn(u.joins) && u.since(20) {
-		// Without its bootstrap the module adds no <powershell> tags.
-		u.add(userdata.Raw, preScript, false)
-	} else {
+	switch script, _ := u.get(preScript).Text().Get(); {
+	case isOn(u.joins) || !u.since(20):
 		u.afterJoining(userdata.PowerShell, preScript, "upgrade the module to v20")
+	// Without its bootstrap the module passes the script on as it is.
+	case strings.Contains(script.String(), "<powershell>"):
+		u.add(userdata.Raw, preScript, false)
+	default:
+		u.add(userdata.PowerShell, preScript, false)
 	}
 	u.afterJoining(userdata.BootstrapArgs, extraArgs, otherwise)
 	u.afterJoining(userdata.PowerShell, postScript, otherwise)

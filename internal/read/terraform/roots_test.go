@@ -1,0 +1,212 @@
+package terraform_test
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/readtest"
+	"github.com/nodefit/nodefit/internal/read/terraform"
+)
+
+// typed is a root whose group is faulty when var.type is an Arm type.
+func typed(variable string) string {
+	return `variable "type" {` + variable + "}\n" + nodeGroup("\ninstance_types = [var.type]")
+}
+
+const (
+	armType = `type = "m7g.large"`
+	x86Type = `type = "m7i.large"`
+	fault   = "main.tf ami-arch-mismatch apps"
+)
+
+func TestEnvironments(t *testing.T) {
+	armDefault := typed(`default = "m7g.large"`)
+	at := func(name string) string { return filepath.Join(readtest.Root, name) }
+	for name, c := range map[string]struct {
+		files   files
+		options read.Options
+		want    []string
+	}{
+		"precedence": {files: files{"main.tf": typed(""), "terraform.tfvars": x86Type, "a.auto.tfvars": x86Type, "b.auto.tfvars": armType}, want: []string{fault}},
+		"one of two": {files: files{"main.tf": typed(""), "envs/dev.tfvars": x86Type, "envs/prod.tfvars": armType}, want: []string{fault + " envs/prod.tfvars"}},
+		"all":        {files: files{"main.tf": typed(""), "dev.tfvars": armType, "prod.tfvars": armType}, want: []string{fault}},
+		"a lone one": {files: files{"main.tf": typed(""), "prod.tfvars": armType}, want: []string{fault + " prod.tfvars"}},
+		"defaults that every environment replaces": {files: files{"main.tf": armDefault, "dev.tfvars": x86Type, "prod.tfvars": x86Type}},
+		"defaults beside a backend's file":         {files: files{"main.tf": armDefault, "a.tfvars": `bucket = "a"`, "b.tfvars": `bucket = "b"`}, want: []string{fault}},
+		"terraform.tfvars is deployed too": {
+			files: files{"main.tf": typed(""), "terraform.tfvars": armType, "a.tfvars": x86Type, "b.tfvars": x86Type}, want: []string{fault},
+		},
+		"a common file underlies the others": {
+			files: files{"main.tf": typed("") + `variable "name" {}`, "common.tfvars": armType, "a.tfvars": x86Type, "b.tfvars": `name = "b"`},
+			want:  []string{fault + " b.tfvars"},
+		},
+		"those of a root beneath": {files: files{"main.tf": typed(""), "other/main.tf": "", "other/prod.tfvars": armType}},
+		"an encrypted file":       {files: files{"main.tf": armDefault, "terraform.tfvars": "\x00GITCRYPT\x00"}},
+		"--var-file": {
+			files:   files{"main.tf": typed(""), "a.tfvars": x86Type, "b.tfvars": armType},
+			options: read.Options{Environment: read.Environment{VarFiles: []string{at("a.tfvars")}}},
+		},
+		"--var": {
+			files:   files{"main.tf": typed(""), "a.tfvars": armType},
+			options: read.Options{Environment: read.Environment{Vars: map[string]string{"type": "m7i.large"}}},
+		},
+		"configured workspaces": {
+			files:   files{"main.tf": nodeGroup("\n" + `instance_types = [{ dev = "m7i.large", prod = "m7g.large" }[terraform.workspace]]`)},
+			options: read.Options{Roots: map[string][]read.Environment{readtest.Root: {{Name: "dev", Workspace: "dev"}, {Name: "prod", Workspace: "prod"}}}},
+			want:    []string{fault + " prod"},
+		},
+	} {
+		expect(t, name, summary(readtest.Judge(t, readtest.Read(terraform.Reader{}, c.files, c.options))), c.want...)
+	}
+	expectUnchecked(t, check(t, files{"main.tf": nodeGroup("\ninstance_types = [terraform.workspace]")}), "pass --workspace")
+}
+
+func TestVarFilesElsewhere(t *testing.T) {
+	repository := files{"eks/main.tf": typed(""), "envs/prod.tfvars": armType, "far/away/qa.tfvars": armType, "far/other.tfvars": `bucket = "a"`}
+	skipped := func(named ...string) (paths []string) {
+		for _, skip := range readAll(repository, named...).Skipped {
+			if strings.Contains(skip.Reason, "nodefit lint eks --var-file "+skip.Path) {
+				paths = append(paths, skip.Path)
+			}
+		}
+		return paths
+	}
+	expect(t, "a walk", skipped(), "envs/prod.tfvars", "far/away/qa.tfvars")
+	expect(t, "the root", skipped("eks/main.tf"), "envs/prod.tfvars")
+	expect(t, "the var file", skipped("far/away/qa.tfvars"), "far/away/qa.tfvars")
+}
+
+func TestHook(t *testing.T) {
+	root := func(name string) string {
+		return fmt.Sprintf(`provider "aws" {}
+			variable "type" {}
+			module "settings" { source = "../modules/settings" }
+			module "pools" {
+				source = "../modules/pools"
+				types  = [var.type, module.settings.type, yamldecode(file("../data/${%q}.yaml")).type]
+			}`, name)
+	}
+	repository := files{
+		"dev/main.tf": root("dev"), "dev/terraform.tfvars": x86Type, "data/dev.yaml": "type: m7i.large", "dev/.terraform.lock.hcl": "",
+		"prod/main.tf": root("prod"), "prod/envs/eu.tfvars": x86Type, "data/prod.yaml": "type: m7i.large", "data/unused.yaml": "a: b",
+		"modules/settings/main.tf":   `output "type" { value = "m6i.large" }`,
+		"modules/pools/variables.tf": `variable "types" {}`,
+		"modules/pools/main.tf":      "module \"pool\" {\n source = \"../pool\"\n types = var.types\n}",
+		"modules/pool/main.tf":       `variable "types" {}` + "\n" + withTemplate("\ninstance_types = var.types\ndisk_size = 5", ""),
+		"vpc/main.tf":                `resource "aws_vpc" "broken" {`,
+	}
+	for named, want := range map[string][]string{
+		"dev/main.tf": {"dev"}, "dev/terraform.tfvars": {"dev"}, "dev/.terraform.lock.hcl": {"dev"}, "data/dev.yaml": {"dev"},
+		"prod/envs/eu.tfvars": {"prod"}, "data/prod.yaml": {"prod"},
+		"modules/pool/main.tf": {"dev", "prod"}, "modules/pools/variables.tf": {"dev", "prod"}, "modules/settings/main.tf": {"dev", "prod"},
+		"data/unused.yaml": nil, "vpc/main.tf": nil,
+	} {
+		found := readAll(repository, named)
+		var scopes []string
+		for _, g := range found.Groups {
+			scopes = append(scopes, g.Scope)
+		}
+		expect(t, named, scopes, want...)
+		readtest.Judge(t, found)
+	}
+	expect(t, "a wrapper with two callers", summary(readtest.Judge(t, readAll(repository))), "modules/pool/main.tf disk-size-ignored apps")
+	if groups := readAll(repository, slices.Collect(maps.Keys(repository))...).Groups; len(groups) != 2 {
+		t.Errorf("naming every file gives %d groups", len(groups))
+	}
+}
+
+func TestCommentedCall(t *testing.T) {
+	check(t, files{
+		"main.tf":      "/*\nmodule \"a\" { source = \"./pool\" }\n*/\n# module \"b\" { source = \"./pool\" }\n" + nodeGroup(""),
+		"pool/main.tf": nodeGroup(arm + " # want: ami-arch-mismatch"),
+	})
+}
+
+func TestOtherSyntaxes(t *testing.T) {
+	for name, content := range (files{
+		"main.tofu":    nodeGroup(arm),
+		"MAIN.TF":      "\uFEFF" + strings.ReplaceAll(nodeGroup(arm), "\n", "\r\n"),
+		"bare.tf":      "resource aws_eks_node_group apps {" + arm + "\n}",
+		"main.tf.json": `{"resource":{"aws_eks_node_group":{"apps":{"instance_types":["m7g.large"],"scaling_config":{"min_size":"1"}}}}}`,
+		"eks.tf.json":  `{"module":{"eks":{"source":"terraform-aws-modules/eks/aws","eks_managed_node_groups":{"apps":{"instance_types":["m7g.large"]}}}}}`,
+	}) {
+		expect(t, name, summary(readtest.Judge(t, readAll(files{name: content}))), name+" ami-arch-mismatch apps")
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	var wide []byte
+	for _, unit := range utf16.Encode([]rune("\uFEFF" + nodeGroup(arm))) {
+		wide = append(wide, byte(unit), byte(unit>>8))
+	}
+	for want, given := range map[string]files{
+		"a.tf:1: the file is in UTF-16, which Terraform refuses": {"a.tf": string(wide)},
+		"a.tf:2: invalid HCL":       {"a.tf": "\nlocals {", "main.tf": nodeGroup("")},
+		"dev.tfvars:1: invalid HCL": {"dev.tfvars": "type =", "main.tf": typed("")},
+		"nodefit's limit":           {"main.tf": nodeGroup("\ncount = 1e12")},
+	} {
+		if failures := readAll(given).Failures; len(failures) != 1 || !strings.Contains(failures[0].Error(), want) {
+			t.Errorf("got %v, want %q", failures, want)
+		}
+	}
+}
+
+func TestSkipped(t *testing.T) {
+	given := files{
+		"eks/terragrunt.hcl": `inputs = { eks_managed_node_groups = {} }`, "vpc/terragrunt.hcl": `inputs = { cidr = "a" }`, "tfplan": "PK\x03\x04\x00",
+	}
+	var paths []string
+	for _, skip := range readAll(given, slices.Sorted(maps.Keys(given))...).Skipped {
+		if strings.Contains(skip.Reason, "show -json") {
+			paths = append(paths, skip.Path)
+		}
+	}
+	expect(t, "skipped", paths, "eks/terragrunt.hcl", "tfplan")
+}
+
+func TestSensitiveValuesStayHidden(t *testing.T) {
+	const secret = "s3cr3t"
+	result := readtest.Judge(t, readAll(files{
+		"terraform.tfvars": `token = "` + secret + `!"`,
+		"main.tf": "variable \"token\" { sensitive = true }\n" + withTemplate(`
+			instance_types = [var.token]
+			disk_size      = var.token
+			labels         = { a = upper(var.token) }`, "\n"+`user_data = base64encode("#!/bin/sh\necho ${var.token}")`),
+	}))
+	expect(t, "findings", summary(result), "main.tf user-data-format apps", "main.tf disk-size-ignored apps")
+	shown := fmt.Sprint(result.Unchecked)
+	for _, f := range result.Findings {
+		shown += f.Message + f.Help
+		for _, related := range f.Related {
+			shown += related.At.Text()
+		}
+	}
+	if strings.Contains(strings.ToLower(shown), secret) {
+		t.Errorf("the secret is in %s", shown)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(managed("~> 20.0", "\ndisk_size = 5\nnetwork_interfaces = [{ interface_type = \"efa\" }, { interface_type = \"efa\" }]"), "")
+	f.Add(selfManaged("~> 21.0", "\n"+`cloudinit_pre_nodeadm = [for k, v in merge({ a = var.a }, var.b) : { content = "${k}%{if v}a%{endif}" }]`), "a = [1]")
+	f.Add(typed("")+withTemplate("\ncount = 2\ndisk_size = try(element(var.type, count.index), 1)", "\nuser_data = base64encode(yamlencode(var.type))"), armType)
+	f.Add("module \"a\" {\n source = \"cloudposse/eks-node-group/aws\"\n kubelet_additional_options = split(\"---\", format(\"%s\", var.a))\n}", `a = "b"`)
+	f.Add(`{"resource":{"aws_autoscaling_group":{"a":{"tag":[{"key":"kubernetes.io/cluster/${var.a}"}]}}}}`, "")
+	f.Add(samplePlan, "")
+	f.Fuzz(func(t *testing.T, source, variables string) {
+		found := readAll(files{"a/main.tf": source, "a/terraform.tfvars": variables, "b/main.tf.json": source, "plan.json": source})
+		for _, failure := range found.Failures {
+			if strings.Contains(failure.Error(), "has a bug") {
+				t.Fatal(failure)
+			}
+		}
+		found.Failures = nil
+		readtest.Judge(t, found)
+	})
+}
