@@ -28,6 +28,9 @@ const (
 // readRoot evaluates a root in each of its environments. It is not kept in the
 // loader, so that the syntax of many roots is never in memory at once.
 func (r *reading) readRoot(dir string) read.Result {
+	if r.outlines.of(dir).byKops {
+		return read.Result{Skipped: []read.Skip{{Path: r.in.Files.Display(dir), Reason: "kOps generates its Terraform; lint the Cluster and InstanceGroups"}}}
+	}
 	root := r.loader.Load(dir, r.loader.Paths(dir))
 	environments, of := r.environments(root)
 	var result read.Result

@@ -24,6 +24,8 @@ type outline struct {
 	readsFiles   bool
 	isHCL        bool
 	exists       bool
+	// byKops says that it is the output of kops update cluster --target=terraform.
+	byKops bool
 	// callees are the sources of its local modules: as written for one file, and as folders for a folder.
 	callees []string
 }
@@ -60,6 +62,7 @@ func outlineOf(text string, isJSON bool) outline {
 	if o.groups == perhaps && containsAny(text, "kubernetes.io/cluster/", "/etc/eks/", "karpenter.sh/") {
 		o.groups = surely
 	}
+	o.byKops = o.groups != none && containsAny(text, `"kops.k8s.io/instancegroup"`, `"KubernetesCluster"`) && strings.Contains(text, `"k8s.io/role/`)
 	o.supports = containsAny(text, "aws_eks_", "aws_launch_", "eks/aws", "terraform-aws-eks")
 	o.readsFiles = containsAny(text, "file(", "filebase64(", "fileset(", "fileexists(", "local_file", "user_data_template_path")
 	return o
@@ -133,6 +136,7 @@ func (all *outlines) scan(dir string) (whole outline) {
 		o := outlineOf(text, strings.EqualFold(filepath.Ext(path), ".json"))
 		whole.exists, whole.groups = true, max(whole.groups, o.groups)
 		whole.supports = whole.supports || o.supports
+		whole.byKops = whole.byKops || o.byKops
 		whole.isRoot = whole.isRoot || o.isRoot
 		whole.hasBackend = whole.hasBackend || o.hasBackend
 		whole.hasVariables = whole.hasVariables || o.hasVariables

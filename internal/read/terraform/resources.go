@@ -11,7 +11,6 @@ import (
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/internal/userdata"
-	"github.com/nodefit/nodefit/nodegroup"
 )
 
 const clusterTagPrefix = "kubernetes.io/cluster/"
@@ -75,6 +74,8 @@ func readAutoScalingGroup(d *deployment.Deployment, resource *eval.Instance) {
 	if !spec.IsNodeGroup() {
 		return
 	}
+	untagged := spec
+	untagged.ClusterTag = ""
 
 	g := newGroup(d, resource, body, "name")
 	name := strings.TrimPrefix(spec.ClusterTag, clusterTagPrefix)
@@ -90,12 +91,8 @@ func readAutoScalingGroup(d *deployment.Deployment, resource *eval.Instance) {
 		d.Use(g, template, tree.Setting{})
 	}
 	// Other distributions of Kubernetes use the tag too, and join in ways of their own.
-	if spec.ClusterTag = ""; !cluster.Defined && !spec.IsNodeGroup() && g.Image.IsUnknown() {
-		g.Boot = userdata.Boot{Bootstrapper: userdata.Undecided, Origin: g.Boot.Origin}
-		g.Gaps = append(g.Gaps, nodegroup.Gap{
-			At: g.Boot.Origin.At, Field: "node", Rules: []string{ruleid.CustomAMINoBootstrap},
-			Reason: "nothing shows that the cluster is one of EKS",
-		})
+	if !cluster.Defined && !untagged.IsNodeGroup() && g.Image.IsUnknown() {
+		g.Boot = userdata.Boot{Bootstrapper: userdata.Undecided, Origin: g.Boot.Origin.Because("nothing shows that the cluster is one of EKS")}
 	}
 }
 

@@ -168,6 +168,13 @@ func TestSkipped(t *testing.T) {
 		}
 	}
 	expect(t, "skipped", paths, "eks/terragrunt.hcl", "tfplan")
+
+	generated := readAll(files{"kubernetes.tf": `resource "aws_autoscaling_group" "nodes" {
+		tags = [{ key = "kops.k8s.io/instancegroup" }, { key = "k8s.io/role/node" }, { key = "kubernetes.io/cluster/a" }]
+	}`})
+	if len(generated.Groups) != 0 || len(generated.Skipped) != 1 {
+		t.Errorf("the output of kOps gives %d groups and %d skips", len(generated.Groups), len(generated.Skipped))
+	}
 }
 
 func TestSensitiveValuesStayHidden(t *testing.T) {

@@ -36,7 +36,7 @@ func (c *Cluster) Join(g *read.Group) {
 // AddCluster records a cluster, given the settings of those names.
 func (d *Deployment) AddCluster(of *eval.Instance, name, version, ipFamily tree.Setting) *Cluster {
 	cluster := &Cluster{Version: d.Version(version), Region: Region(of), Defined: true}
-	cluster.Definition = of.Pick(name.Name, version.Name)
+	cluster.Definition = of.Pick(name.Name, version.Name, "tags")
 	d.clusterOf[of] = cluster
 	switch {
 	case ipFamily.Scalar() == "ipv6":
