@@ -120,10 +120,10 @@ func Rank(types iter.Seq[*catalog.InstanceType], w Workload, prices catalog.Pric
 	return packings
 }
 
-// Interchangeable reports whether two types can share a group without
+// interchangeable reports whether two types can share a group without
 // misleading the cluster autoscaler: they have the same architecture, vCPUs and
 // accelerators, memory within a tenth, and both or neither are burstable.
-func Interchangeable(a, b *catalog.InstanceType) bool {
+func interchangeable(a, b *catalog.InstanceType) bool {
 	return a.Cloud == b.Cloud && a.Arch() == b.Arch() && a.VCPUs == b.VCPUs && a.Burstable == b.Burstable &&
 		a.Accelerated() == b.Accelerated() && a.GPUs() == b.GPUs() && a.GPU.Manufacturer == b.GPU.Manufacturer &&
 		a.Neuron.Count == b.Neuron.Count &&
@@ -131,7 +131,7 @@ func Interchangeable(a, b *catalog.InstanceType) bool {
 }
 
 // Diversify picks from a ranking the types for one spot group: at most size
-// [Interchangeable] types that are sold as spot, each of another family. It
+// interchangeable types that are sold as spot, each of another family. It
 // builds the set around the best type that has at least two such peers, or
 // failing that the one with the most.
 func Diversify(ranking []Packing, size int) []Packing {
@@ -154,7 +154,7 @@ func peers(ranking []Packing, size int) []Packing {
 	var set []Packing
 	for i, candidate := range ranking {
 		clashes := slices.ContainsFunc(set, func(member Packing) bool {
-			return !Interchangeable(member.Type, candidate.Type) || member.Type.Family() == candidate.Type.Family()
+			return !interchangeable(member.Type, candidate.Type) || member.Type.Family() == candidate.Type.Family()
 		})
 		if len(set) < size && !clashes && candidate.Type.SoldAs(catalog.Spot) {
 			set = append(set, candidate)

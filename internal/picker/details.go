@@ -49,14 +49,15 @@ func network(t *catalog.InstanceType) string {
 // cards describes each run of like cards once: "1-16: 4 interfaces, 400 Gbit/s, EFA".
 func cards(all []catalog.Card) string {
 	var runs []string
-	for first, last := 0, 0; first < len(all); first = last + 1 {
-		card := all[first]
-		for last = first; last+1 < len(all) && all[last+1] == card; {
-			last++
+	first := 0
+	for last, card := range all {
+		if last+1 < len(all) && all[last+1] == card {
+			continue
 		}
 		runs = append(runs, fmt.Sprintf("%d%s: %s", first, when(last > first, "-%d", last), joinSome(", ",
 			phrase.Counted(card.Interfaces, "interface"), when(card.BaselineGbps > 0, "%g Gbit/s", card.BaselineGbps), when(card.EFA, "EFA"),
 		)))
+		first = last + 1
 	}
 	return strings.Join(runs, "; ")
 }

@@ -30,7 +30,7 @@ type Catalog struct {
 	rows      []row // in name order
 	decoded   []atomic.Pointer[InstanceType]
 	bareNames []string // known to exist, hardware unknown; in order
-	places    []place
+	places    []place  // in name order
 	prices    []PriceList
 }
 

@@ -116,6 +116,7 @@ func TestDamageIsFoundOnOpening(t *testing.T) {
 		{"m5.large\t2", "m5.large\t", "type m5.large has no vCPUs"},
 		{"\t3.1\t", "\tNaN\t", `ghz cannot be "NaN"`},
 		{"type\tm5.large", "type\ta1.large", "out of order"},
+		{"place\tus-east-1", "place\tap-east-1", `place "ap-east-1" is out of order`},
 		{"name\tp2", "<<<<<<< HEAD\nname\tp2", "unknown kind of line"},
 		{"us-east-1\t20\t", "us-east-1\t2\t", "offerings of us-east-1 do not match"},
 		{"0.107", "cheap", `"cheap" is not a price`},
@@ -140,6 +141,8 @@ func FuzzOpen(f *testing.F) {
 		for typ := range c.All() {
 			typ.MaxPodsWithPrefixes()
 		}
-		c.Snapshot().Encode()
+		if rows := strings.Count(string(c.Snapshot().Encode()), "\n"+tagType); rows != c.Len() {
+			t.Errorf("wrote %d of %d types", rows, c.Len())
+		}
 	})
 }

@@ -8,9 +8,9 @@ import (
 // hostNetworkPods are aws-node and kube-proxy, which take no address.
 const hostNetworkPods = 2
 
-// PodInterfaces is the number of interfaces that the VPC CNI can give to pods:
+// podInterfaces is the number of interfaces that the VPC CNI can give to pods:
 // those of the default card alone.
-func (n Network) PodInterfaces() int {
+func (n Network) podInterfaces() int {
 	if n.DefaultCard < 0 || n.DefaultCard >= len(n.Cards) {
 		return n.Interfaces
 	}
@@ -62,6 +62,6 @@ func (t *InstanceType) podsWithAddressesPerSlot(addresses int) int {
 	if t.Network.IPv4PerInterface == 0 {
 		return 0
 	}
-	slots := t.Network.PodInterfaces() * (t.Network.IPv4PerInterface - 1)
+	slots := t.Network.podInterfaces() * (t.Network.IPv4PerInterface - 1)
 	return slots*addresses + hostNetworkPods
 }

@@ -1,7 +1,7 @@
 package catalog
 
 import (
-	"slices"
+	"sort"
 	"strings"
 )
 
@@ -93,8 +93,8 @@ func (c *Catalog) placeNames(keep func(Place) bool) []string {
 }
 
 func (c *Catalog) place(name string) *place {
-	i := slices.IndexFunc(c.places, func(p place) bool { return p.Name == name })
-	if i < 0 {
+	i := sort.Search(len(c.places), func(i int) bool { return c.places[i].Name >= name })
+	if i == len(c.places) || c.places[i].Name != name {
 		return nil
 	}
 	return &c.places[i]

@@ -69,7 +69,7 @@ func (c *Catalog) parseLine(tag, rest string, number int) error {
 		c.info.Date = rest
 	case tagSource:
 		c.info.Sources = append(c.info.Sources, rest)
-	case tagColumns: // for people who read the file
+	case tagColumns, "": // for people who read the file
 	case tagType:
 		name, fields, _ := strings.Cut(rest, "\t")
 		if n := len(c.rows); n > 0 && c.rows[n-1].name >= name {
@@ -82,6 +82,9 @@ func (c *Catalog) parseLine(tag, rest string, number int) error {
 		f := strings.Split(rest, "\t")
 		if len(f) != 5 {
 			return errors.New("a place needs a name, a kind, a region and two sets of types")
+		}
+		if n := len(c.places); n > 0 && c.places[n-1].Name > f[0] {
+			return fmt.Errorf("place %q is out of order", f[0])
 		}
 		c.places = append(c.places, place{
 			Place:   Place{Name: f[0], Kind: PlaceKind(f[1]), Region: f[2]},

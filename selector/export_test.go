@@ -1,0 +1,3 @@
+package selector
+
+var Interchangeable = interchangeable
