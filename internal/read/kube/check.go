@@ -208,7 +208,9 @@ func (c Checker) respell(at nodegroup.Range, wrong, right string) *nodegroup.Fix
 }
 
 // sameLetters reports whether two words differ in case and separators alone.
-func sameLetters(a, b string) bool {
-	bare := strings.NewReplacer("-", "", "_", "")
-	return strings.EqualFold(bare.Replace(a), bare.Replace(b))
+func sameLetters(a, b string) bool { return bare(a) == bare(b) }
+
+// bare returns a word in lower case and without separators.
+func bare(word string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(word, "-", ""), "_", ""))
 }

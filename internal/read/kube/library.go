@@ -3,7 +3,6 @@ package kube
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/nodefit/nodefit/internal/parallel"
 	"github.com/nodefit/nodefit/internal/read"
@@ -127,7 +126,7 @@ func (l *Library) place(path string, distance Distance) string {
 }
 
 func (l *Library) home(dir string) string {
-	name := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(filepath.Base(dir)))
+	name := bare(filepath.Base(dir))
 	if slices.Contains(l.format.KindFolders, name) {
 		return filepath.Dir(dir)
 	}
