@@ -19,6 +19,8 @@ func (c *nodeClass) describeBoot() {
 		g.Boot = userdata.Boot{}
 		g.Node.Bootstrapped = nodegroup.Maybe[bool](c.family.Origin)
 		return
+	case f.os == image.AL2:
+		g.Node.Runtime = nodegroup.Defaulted("containerd", c.family.Because("Karpenter never asks for Docker"))
 	case f.isCustom():
 		g.Boot.Bootstrapper = userdata.ByUser
 		if data.IsUnset() {

@@ -32,14 +32,16 @@ func TestUserData(t *testing.T) {
 	faulty := func(text string) string { return data(strings.Replace(text, "\n", " # want: user-data-format\n", 1)) }
 	const nodeConfig = "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec: {kubelet: {config: {maxPods: 10}}}"
 	check(t, map[string]example{
-		"a script":                class(al2023 + data("#!/bin/bash\necho ${HOME}")),
-		"a NodeConfig":            class(al2023 + data(nodeConfig)),
-		"TOML":                    class(bottlerocket + data("[settings.kubernetes]\nkube-api-qps = 30")),
-		"PowerShell":              class(windows + data("Write-Host hello")),
-		"an id is bootstrapped":   class(byID + "amiFamily: AL2023"),
-		"a script, Bottlerocket":  class(bottlerocket + faulty("#!/bin/bash\nyum update -y")),
-		"a NodeConfig on AL2":     class("amiSelectorTerms: [{alias: al2@latest}]\n" + faulty(nodeConfig)),
-		"bootstrap.sh on AL2023":  class(al2023 + data("#!/bin/bash\n/etc/eks/bootstrap.sh demo # want: user-data-format")),
+		"a script":               class(al2023 + data("#!/bin/bash\necho ${HOME}")),
+		"a NodeConfig":           class(al2023 + data(nodeConfig)),
+		"TOML":                   class(bottlerocket + data("[settings.kubernetes]\nkube-api-qps = 30")),
+		"PowerShell":             class(windows + data("Write-Host hello")),
+		"an id is bootstrapped":  class(byID + "amiFamily: AL2023"),
+		"a script, Bottlerocket": class(bottlerocket + faulty("#!/bin/bash\nyum update -y")),
+		"a NodeConfig on AL2":    class("amiSelectorTerms: [{alias: al2@latest}]\n" + faulty(nodeConfig)),
+		"bootstrap.sh on AL2023": class(al2023 + data("#!/bin/bash\n/etc/eks/bootstrap.sh demo # want: user-data-format")),
+		"cgroupfs on AL2": class("amiSelectorTerms: [{alias: al2@latest}]\n" +
+			data("#!/bin/bash\nsed -i 's/SystemdCgroup = true/SystemdCgroup = false/' /etc/eks/containerd/containerd-config.toml # want: cgroup-driver-mismatch")),
 		"Custom joins":            class(byID + "amiFamily: Custom\n" + data("#!/bin/bash\n/etc/eks/bootstrap.sh demo")),
 		"Custom on a stock image": class(al2023 + "amiFamily: Custom # want: custom-ami-no-bootstrap/error"),
 		"Custom on Bottlerocket":  class(bottlerocket + "amiFamily: Custom\n" + faulty("#!/bin/bash\ntrue")),
