@@ -8,8 +8,8 @@ import (
 	"github.com/nodefit/nodefit/internal/read/readtest"
 )
 
-// change is an entry of resource_changes.
-func change(address, action, after, more string) string {
+// planned is an entry of resource_changes.
+func planned(address, action, after, more string) string {
 	parts := strings.Split(strings.Split(address[strings.Index(address, "aws_"):], "[")[0], ".")
 	return fmt.Sprintf(`{"address": %q, "mode": "managed", "type": %q, "name": %q, "change": {"actions": [%q], "after": %s%s}}`,
 		address, parts[0], parts[1], action, after, more)
@@ -23,10 +23,10 @@ const newTemplate = `, "after_unknown": {"launch_template": [{"id": true, "name"
 
 var samplePlan = planOf(`{"resources": [{"address": "aws_eks_node_group.g", "type": "aws_eks_node_group", "expressions": {
 		"launch_template": [{"id": {"references": ["aws_launch_template.t", "each.key"]}}]}}]}`,
-	change(`aws_eks_node_group.g["a"]`, "create", `{"node_group_name": "a", "instance_types": ["m7g.large"], "launch_template": [{}]}`, newTemplate),
-	change(`aws_eks_node_group.g["b"]`, "create", `{"node_group_name": "b", "instance_types": ["m7i.large"], "launch_template": [{}]}`, newTemplate),
-	change(`aws_launch_template.t["a"]`, "create", `{"image_id": "", "user_data": ""}`, ""),
-	change(`aws_launch_template.t["b"]`, "create", `{"instance_type": "m7i.large"}`, ""),
+	planned(`aws_eks_node_group.g["a"]`, "create", `{"node_group_name": "a", "instance_types": ["m7g.large"], "launch_template": [{}]}`, newTemplate),
+	planned(`aws_eks_node_group.g["b"]`, "create", `{"node_group_name": "b", "instance_types": ["m7i.large"], "launch_template": [{}]}`, newTemplate),
+	planned(`aws_launch_template.t["a"]`, "create", `{"image_id": "", "user_data": ""}`, ""),
+	planned(`aws_launch_template.t["b"]`, "create", `{"instance_type": "m7i.large"}`, ""),
 )
 
 func TestPlans(t *testing.T) {
@@ -40,28 +40,28 @@ func TestPlans(t *testing.T) {
 		"the template of a module": {
 			planOf(`{"module_calls": {"m": {"module": {"resources": [{"address": "aws_eks_node_group.this", "type": "aws_eks_node_group",
 				"expressions": {"ami_type": {"references": ["var.ami_type"]}, "disk_size": {"references": ["var.disk_size"]}}}]}}}}`,
-				change(`module.m["a.b"].aws_eks_node_group.this[0]`, "create", `{"node_group_name_prefix": "a-", "instance_types": ["c5n.18xlarge"], "launch_template": [{}]}`, newTemplate),
-				change(`module.m["a.b"].aws_launch_template.this[0]`, "create", `{"network_interfaces": [
+				planned(`module.m["a.b"].aws_eks_node_group.this[0]`, "create", `{"node_group_name_prefix": "a-", "instance_types": ["c5n.18xlarge"], "launch_template": [{}]}`, newTemplate),
+				planned(`module.m["a.b"].aws_launch_template.this[0]`, "create", `{"network_interfaces": [
 					{"device_index": 0, "associate_public_ip_address": "true"}, {"device_index": 1, "associate_public_ip_address": ""}]}`, "")),
 			1, []string{"multi-nic-public-ip a"},
 		},
 		"values read back": {
 			planOf(`{}`,
-				change(`aws_eks_node_group.g`, "update", `{"ami_type": "CUSTOM", "disk_size": 0, "version": "1.32", "release_version": "ami-1",
+				planned(`aws_eks_node_group.g`, "update", `{"ami_type": "CUSTOM", "disk_size": 0, "version": "1.32", "release_version": "ami-1",
 					"instance_types": [], "launch_template": [{"id": "lt-1", "name": "t"}]}`, ""),
-				change(`aws_launch_template.t`, "no-op", `{"id": "lt-1", "image_id": "ami-1", "user_data": "`+bootstrap+`"}`, ""),
-				change(`aws_eks_node_group.gone`, "delete", `null`, "")),
+				planned(`aws_launch_template.t`, "no-op", `{"id": "lt-1", "image_id": "ami-1", "user_data": "`+bootstrap+`"}`, ""),
+				planned(`aws_eks_node_group.gone`, "delete", `null`, "")),
 			1, nil,
 		},
 		"self-managed": {
 			planOf(`{}`,
-				change(`aws_autoscaling_group.g`, "create", `{"name": "g", "min_size": 2, "max_size": 1, "launch_template": [{"id": "lt-1"}]}`, ""),
-				change(`aws_autoscaling_group.web`, "create", `{"min_size": 2, "max_size": 1}`, ""),
-				change(`aws_launch_template.t`, "no-op", `{"id": "lt-1", "image_id": "ami-1", "user_data": "`+bootstrap+`"}`, "")),
+				planned(`aws_autoscaling_group.g`, "create", `{"name": "g", "min_size": 2, "max_size": 1, "launch_template": [{"id": "lt-1"}]}`, ""),
+				planned(`aws_autoscaling_group.web`, "create", `{"min_size": 2, "max_size": 1}`, ""),
+				planned(`aws_launch_template.t`, "no-op", `{"id": "lt-1", "image_id": "ami-1", "user_data": "`+bootstrap+`"}`, "")),
 			1, []string{"scaling-bounds g"},
 		},
 		"sensitive": {
-			planOf(`{}`, change(`aws_eks_node_group.g`, "create", `{"instance_types": ["s3cr3t"]}`, `, "after_sensitive": {"instance_types": [true]}`)),
+			planOf(`{}`, planned(`aws_eks_node_group.g`, "create", `{"instance_types": ["s3cr3t"]}`, `, "after_sensitive": {"instance_types": [true]}`)),
 			1, nil,
 		},
 	} {
