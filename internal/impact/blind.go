@@ -35,7 +35,7 @@ func (s *side) blindSpots() []blindSpot {
 	seen := map[blindSpot]bool{}
 	add := func(spot blindSpot) {
 		if spot.kind != partial {
-			spot.content, _ = s.in.Files.Peek(s.in.Files.Abs(spot.File))
+			spot.content = s.unread(spot.File)
 		}
 		spot.side, spot.key, spot.content, spot.block = s, s.key(spot.File), withoutLayout(spot.content), withoutLayout(spot.block)
 		if !seen[spot] {
@@ -54,6 +54,20 @@ func (s *side) blindSpots() []blindSpot {
 		}
 	}
 	return spots
+}
+
+// unread returns the text of a file that cannot be read. A Pulumi project's file stands for the program beside it.
+func (s *side) unread(shown string) string {
+	paths := []string{s.in.Files.Abs(shown)}
+	if strings.HasPrefix(path.Base(shown), "Pulumi.y") {
+		paths, _ = s.in.Files.Walk(filepath.Dir(paths[0]), ".yaml", ".go", ".cs", ".fs", ".java", ".kt", ".ts", ".js", ".py")
+	}
+	var all strings.Builder
+	for _, path := range paths {
+		text, _ := s.in.Files.Peek(path)
+		all.WriteString(text)
+	}
+	return all.String()
 }
 
 func withoutLayout(text string) string { return strings.Join(strings.Fields(text), "") }

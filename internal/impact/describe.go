@@ -11,14 +11,13 @@ import (
 	"github.com/nodefit/nodefit/internal/read/change"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
-	"github.com/nodefit/nodefit/selector/catalog"
 )
 
 // describe turns pairs into a report.
 func describe(old, current *side, pairs []pair) *Report {
 	report := &Report{}
 	changed, edited, steady := splitSpots(old, current)
-	groups := parallel.Map(pairs, func(p pair) Group { return describePair(p, current.in.Catalog) })
+	groups := parallel.Map(pairs, func(p pair) Group { return describePair(p, current) })
 
 	explained := map[string]bool{}
 	for i, p := range pairs {
@@ -35,6 +34,7 @@ func describe(old, current *side, pairs []pair) *Report {
 		}
 	}
 	report.Groups, report.Unchanged = mergeEnvironments(pairs, groups)
+	report.Groups = append(report.Groups, describeParts(old, current)...)
 
 	for _, spot := range edited {
 		// The groups that are in sight in that file account for the edit.
@@ -68,8 +68,11 @@ func unknownGroup(g Group, why string) Group {
 }
 
 // describePair returns a group without changes if nothing happens to it.
-func describePair(p pair, prices *catalog.Catalog) Group {
+func describePair(p pair, current *side) Group {
 	g, table := p.Latest(), tableFor(p.Pair)
+	if p.New == nil && clusterIdentity(g) == "" {
+		table.Delete = deletion(p, current)
+	}
 	group := Group{Name: g.Name, Tool: g.Tool, Environment: g.Environment.Name, Place: placeOf(g.At)}
 	changes := judge(p, table)
 	if len(changes) == 0 {
@@ -80,11 +83,24 @@ func describePair(p pair, prices *catalog.Catalog) Group {
 	for _, c := range changes {
 		group.Changes, steps = append(group.Changes, describeChange(c, g)), append(steps, c.Steps...)
 	}
-	group.Effect, group.Steps, group.Cost = changes[0].Effect, commands(steps), costOf(p.Pair, changes, prices)
+	group.Effect, group.Steps, group.Cost = changes[0].Effect, commands(steps), costOf(p.Pair, changes, current.in.Catalog)
 	if p.New != nil {
 		group.Note = table.Caution
 	}
 	return group
+}
+
+// deletion is for a group that its tool deletes when it next applies the group's scope, which is the new side's.
+func deletion(p pair, current *side) change.Outcome {
+	files, scope := current.in.Files, current.path(p.scope)
+	if !files.IsDir(scope) && !files.IsFile(scope) {
+		return change.Trap(change.Delete, "all of "+p.Old.Scope+" is gone, so nothing will delete the group: destroy it from the old files first")
+	}
+	moved := *p.Old
+	if moved.Scope = files.Display(scope); p.Old.Scope == p.Old.At.File.Path {
+		moved.At.File = &nodegroup.File{Path: moved.Scope}
+	}
+	return tableFor(change.Pair{Old: &moved}).Delete
 }
 
 func judge(p pair, table change.Table) []change.Change {

@@ -14,6 +14,8 @@ type pair struct {
 	change.Pair
 	// renamed says that the tool takes the two for different groups, though they are alike.
 	renamed bool
+	// scope is, for a group that goes, the key that its scope has on the new side.
+	scope string
 }
 
 func isUnpaired(p pair) bool { return p.Old == nil || p.New == nil }
@@ -59,10 +61,14 @@ func match(old, current *side) []pair {
 		return nil
 	}
 
+	// A moved block that was there before has done its work.
+	done := map[identity][]string{}
+	for _, g := range m.old {
+		done[at(g, g.ID)] = g.FormerIDs
+	}
 	m.join(own, func(g *read.Group) (former []identity) {
 		for _, id := range g.FormerIDs {
-			// A moved block that was there before has done its work.
-			if !slices.ContainsFunc(m.old, func(o *read.Group) bool { return at(o, o.ID) == at(g, g.ID) && slices.Contains(o.FormerIDs, id) }) {
+			if !slices.Contains(done[at(g, g.ID)], id) {
 				former = append(former, at(g, id))
 			}
 		}
@@ -73,7 +79,7 @@ func match(old, current *side) []pair {
 	m.joinRenamed()
 
 	for _, g := range m.old {
-		m.pairs = append(m.pairs, pair{Pair: change.Pair{Old: g}})
+		m.pairs = append(m.pairs, pair{Pair: change.Pair{Old: g}, scope: m.homes[g].scope})
 	}
 	for _, g := range m.new {
 		m.pairs = append(m.pairs, pair{Pair: change.Pair{New: g}})
@@ -187,7 +193,7 @@ func (m *matcher) joinRenamed() {
 				continue
 			}
 			trials++
-			p := pair{change.Pair{Old: old, New: g}, true}
+			p := pair{Pair: change.Pair{Old: old, New: g}, renamed: true}
 			if table := tableFor(p.Pair); table.Rename.Effect != "" {
 				others := slices.DeleteFunc(table.Judge(p.Pair), func(c change.Change) bool { return followsName(p, c) })
 				if !slices.ContainsFunc(others, func(c change.Change) bool { return c.Effect.Compare(change.InPlace) < 0 }) {

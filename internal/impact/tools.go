@@ -50,7 +50,7 @@ func clusterIdentity(g *read.Group) string {
 	case "eksctl", "kops":
 		return g.ID
 	case "karpenter":
-		return g.Name
+		return g.Resource + "/" + g.Name
 	}
 	return ""
 }

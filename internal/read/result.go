@@ -40,6 +40,7 @@ const (
 	Self     Role = ""         // the group's own settings, with any shared defaults merged in
 	Template Role = "template" // its launch template, launch configuration or node class
 	Cluster  Role = "cluster"  // its cluster, or the module call that holds it
+	Image    Role = "image"    // the parameter or filter by which its image id is looked up
 	Meta     Role = "meta"     // how the tool manages it: lifecycle, update policy, resource options
 )
 

@@ -105,7 +105,7 @@ func (a AutoScalingGroup) Apply(in *read.Input, g *read.Group) {
 	t := contents(a.Template)
 	g.Kind, g.Cloud = nodegroup.SelfManaged, catalog.AWS
 	g.Zones = a.Zones.Else(g.Zones)
-	t.apply(&g.Group)
+	t.apply(g)
 	locate(in, g, a.Subnets)
 
 	var version nodegroup.Value[string]

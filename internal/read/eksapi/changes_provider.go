@@ -163,7 +163,7 @@ func (p Provider) NodeGroup(first ...change.Row) []change.Section {
 		Sets:    "subnet_ids taint taints remote_access.source_security_group_ids",
 		Whole:   "taint taints",
 		Differs: p.otherTemplate,
-	}, p.Template(roll, p.Replace, "launch_template", "version"), {
+	}, p.Template(roll, p.Replace, "launch_template", "version"), ImageLookup(p.viaVersion(roll, "launch_template", "version")), {
 		Name: "cluster", Of: change.In(read.Cluster), Optional: true,
 		Rows: []change.Row{{
 			Fields: "version cluster_version kubernetes_version", When: func(change.Edit) bool { return p.staysBehind() },
@@ -201,13 +201,15 @@ func (p Provider) otherTemplate(e change.Edit) bool {
 	return references.Cover(e.Path) && before.IsSet() && after.IsSet() && !change.Same(before, after) && !e.Added() && !e.Removed()
 }
 
-// Template covers a launch template, whose edits reach the group only if the version at a path of the group moves.
-func (p Provider) Template(moved, replaced change.Outcome, version ...string) change.Section {
+// follows reports whether a version is taken from an attribute of a template, given in lower case without underscores.
+func follows(version tree.Setting, attribute string) bool {
+	return version.Kind() == tree.Unknown && strings.Contains(strings.ToLower(strings.ReplaceAll(version.Node.Ref, "_", "")), attribute)
+}
+
+// viaVersion is what comes of an edit of a launch template, which reaches the group only if the version at a path of the group moves.
+func (p Provider) viaVersion(moved change.Outcome, version ...string) change.Outcome {
 	named := change.In(read.Self, version...)
 	before, after := named(p.Earliest()), named(p.Latest())
-	follows := func(attribute string) bool {
-		return after.Kind() == tree.Unknown && strings.Contains(strings.ToLower(strings.ReplaceAll(after.Node.Ref, "_", "")), attribute)
-	}
 	updatesDefault := change.In(read.Template, "update_default_version")(p.Latest()).Bool()
 	stays := func(remedy string) change.Outcome {
 		return PassedOver("the template gets a new version, and the group stays on its own; " + remedy)
@@ -217,9 +219,9 @@ func (p Provider) Template(moved, replaced change.Outcome, version ...string) ch
 	switch literal := after.Scalar(); {
 	case p.Ignored.Cover(version...):
 		outcome = stays("the version is in " + p.Ignorer)
-	case follows("latestversion"), follows("defaultversion") && nodegroup.Is(updatesDefault, true):
+	case follows(after, "latestversion"), follows(after, "defaultversion") && nodegroup.Is(updatesDefault, true):
 		outcome = moved
-	case follows("defaultversion") && !updatesDefault.IsUnknown():
+	case follows(after, "defaultversion") && !updatesDefault.IsUnknown():
 		outcome = stays("set " + p.Dialect.Key("UpdateDefaultVersion") + " on the template")
 	case p.Latest().Kind == nodegroup.SelfManaged && (literal == "$Latest" || nodegroup.Is(updatesDefault, true) && (literal == "$Default" || after.IsUnset())):
 		outcome = change.Trap(change.NewNodesOnly, "the group's own settings do not change, so no instance refresh starts", p.Apply)
@@ -232,8 +234,13 @@ func (p Provider) Template(moved, replaced change.Outcome, version ...string) ch
 	case literal != "":
 		outcome = moved
 	}
+	return outcome
+}
 
-	moves := func(change.Edit) bool { return follows("defaultversion") || after.Scalar() == "$Default" }
+// Template covers a launch template, given the path at which the group names its version.
+func (p Provider) Template(moved, replaced change.Outcome, version ...string) change.Section {
+	after := change.In(read.Self, version...)(p.Latest())
+	moves := func(change.Edit) bool { return follows(after, "defaultversion") || after.Scalar() == "$Default" }
 	return change.Section{
 		Name: p.Dialect.Key("LaunchTemplate"), Of: change.In(read.Template), Optional: true, Blocks: true,
 		Rows: []change.Row{
@@ -242,10 +249,15 @@ func (p Provider) Template(moved, replaced change.Outcome, version ...string) ch
 			{Fields: "update_default_version", When: moves, Outcome: p.Then(change.Unknown, "the nodes roll if this moves the template's default version")},
 			// None of these makes a new version.
 			{Fields: "arn default_version id latest_version region tags tags_all update_default_version"},
-			{Fields: change.Any, Outcome: outcome},
+			{Fields: change.Any, Outcome: p.viaVersion(moved, version...)},
 		},
 		Sets: "vpc_security_group_ids security_group_names network_interfaces.security_groups",
 	}
+}
+
+// ImageLookup covers the parameter or filter behind an image id, whose expression stays the same when that changes.
+func ImageLookup(outcome change.Outcome) change.Section {
+	return change.Section{Name: "image", Of: change.In(read.Image), Optional: true, Rows: []change.Row{{Fields: change.Any, Outcome: outcome}}}
 }
 
 // Refreshed is what an Auto Scaling group does when it is to launch something else.
@@ -267,10 +279,11 @@ func (p Provider) AutoScalingGroup(first ...change.Row) []change.Section {
 	if change.Lookup(own, "launch_template").Flag().IsUnset() {
 		version = []string{"mixed_instances_policy", "launch_template", "launch_template_specification", "version"}
 	}
-	template := p.Template(refreshed, refreshed, version...)
+	template, lookup := p.Template(refreshed, refreshed, version...), ImageLookup(p.viaVersion(refreshed, version...))
 	if change.Lookup(own, "launch_configuration").Flag().IsSet() {
 		// Any edit replaces a launch configuration.
 		template.Name, template.Rows = p.Dialect.Key("LaunchConfiguration"), []change.Row{{Fields: "arn id"}, {Fields: change.Any, Outcome: refreshed}}
+		lookup = ImageLookup(refreshed)
 	}
 	return []change.Section{{
 		Of: change.In(read.Self), Blocks: true,
@@ -288,5 +301,5 @@ func (p Provider) AutoScalingGroup(first ...change.Row) []change.Section {
 		}),
 		Sets:    "tag tags vpc_zone_identifier vpc_zone_identifiers availability_zones target_group_arns suspended_processes enabled_metrics",
 		Differs: p.otherTemplate,
-	}, template}
+	}, template, lookup}
 }

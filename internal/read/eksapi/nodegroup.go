@@ -100,7 +100,7 @@ func (d Dialect) Taints(taints tree.Setting) nodegroup.List[nodegroup.Taint] {
 func (n NodeGroup) Apply(in *read.Input, g *read.Group) {
 	t := contents(n.Template)
 	g.Kind, g.Cloud = nodegroup.Managed, catalog.AWS
-	t.apply(&g.Group)
+	t.apply(g)
 	locate(in, g, n.Subnets)
 	n.applyImage(in, g, t)
 

@@ -2,7 +2,10 @@ package eksapi
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/change"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/internal/userdata"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -130,10 +133,13 @@ func contents(template nodegroup.Value[Template]) Template {
 }
 
 // apply states what nodes get from the template, whatever kind of group uses it.
-func (t Template) apply(g *nodegroup.Group) {
+func (t Template) apply(g *read.Group) {
 	g.ImageID = t.ImageID
+	if t.ImageID.IsUnknown() && t.ImageSource != "" && g.Definition != nil {
+		g.Definition[read.Image] = change.Fact("lookup", strings.ReplaceAll(t.ImageSource, tree.Hole, "*"), t.ImageID.At)
+	}
 	g.Volumes = t.Volumes
-	g.Interfaces = checkInterfaceTypes(g, t.Interfaces)
+	g.Interfaces = checkInterfaceTypes(&g.Group, t.Interfaces)
 	g.PlacementGroup = t.PlacementGroup
 	g.CapacityReservation = t.CapacityReservation
 	if _, ok := t.Zone.Get(); ok && g.Zones.IsUnset() {

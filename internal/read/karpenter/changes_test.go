@@ -100,7 +100,7 @@ func TestChangesOfAClass(t *testing.T) {
 
 func TestChangesWarnOfLatest(t *testing.T) {
 	for alias, want := range map[string]bool{"al2023@latest": true, "al2023@v20250701": false} {
-		caution := plainChanges(change.Pair{New: changingPool.With("al2023@v20250601", alias).Group(t)}).Caution
+		caution := changingPool.With("al2023@v20250601", alias).Caution(t)
 		if strings.Contains(caution, "with no edit") != want {
 			t.Errorf("%s: the caution is %q", alias, caution)
 		}

@@ -45,6 +45,7 @@ func (r reading) readClass(object *kube.Object) *nodeClass {
 	problems := c.part.Problems
 	*c.part = c.newGroup()
 	c.part.Problems = problems
+	c.part.Definition = map[read.Role]tree.Setting{read.Template: object.Manifest}
 	r.identify(c.part, object)
 	r.place(c.part)
 	c.part.InstanceTypes = nodegroup.Maybe[[]nodegroup.Value[string]](nodegroup.Origin{})

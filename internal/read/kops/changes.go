@@ -139,11 +139,15 @@ func commandsFor(g *read.Group) kopsCommands {
 		name = change.In(read.Cluster, "metadata", "name")(g)
 	}
 	cluster := change.Word(name, "cluster")
+	roll := []string{"kops", "rolling-update", "cluster", "--name", cluster}
+	if g.Resource != kindCluster {
+		roll = append(roll, "--instance-group", g.Name)
+	}
 	return kopsCommands{
 		cluster: cluster,
 		store:   change.Prepare.Run("kops", "replace", "-f", change.File(g.At)),
 		update:  change.Apply.Run("kops", "update", "cluster", "--name", cluster, "--yes"),
-		roll:    change.Finish.Run("kops", "rolling-update", "cluster", "--name", cluster, "--instance-group", g.Name, "--yes"),
+		roll:    change.Finish.Run(append(roll, "--yes")...),
 	}
 }
 

@@ -81,6 +81,8 @@ func (c *cluster) podNetwork() nodegroup.Value[nodegroup.PodNetwork] {
 func (c *cluster) part() *read.Group {
 	part := &read.Group{}
 	identify(part, c.object)
+	part.Scope, part.ID = c.object.File.Path, part.Name
+	part.Definition = map[read.Role]tree.Setting{read.Cluster: c.object.Manifest}
 	part.Cloud, part.KubernetesVersion = catalog.Cloud(c.provider), c.version
 	part.InstanceTypes = nodegroup.Maybe[[]nodegroup.Value[string]](nodegroup.Origin{})
 

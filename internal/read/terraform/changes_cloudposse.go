@@ -47,5 +47,5 @@ func cloudPosseModule(p eksapi.Provider) []change.Section {
 		Defaults: []change.Default{change.Fixed("ami_type", "AL2_x86_64"), change.Fixed("instance_types", []string{"t3.medium"})},
 		Sets:     "subnet_ids kubernetes_taints",
 		Whole:    "kubernetes_taints",
-	}, versionSection(p)}
+	}, eksapi.ImageLookup(inTemplate), versionSection(p)}
 }

@@ -158,6 +158,9 @@ func moduleInputs(p eksapi.Provider, rows []change.Row, defaults ...change.Defau
 		Defaults: slices.Concat(defaults, change.Sizes("min_size", "desired_size", "max_size"), []change.Default{
 			change.Derived("name", keyOf), change.Fixed("use_name_prefix", true), change.Fixed("create_launch_template", true),
 			change.Fixed("create_iam_role", true), change.Fixed("enable_efa_support", false),
+			sinceV21(change.Fixed("enable_monitoring", false)), change.Fixed("enable_monitoring", true),
+			ofMetadata(change.Fixed("http_endpoint", "enabled")), ofMetadata(change.Fixed("http_tokens", "required")),
+			sinceV21(ofMetadata(change.Fixed("http_put_response_hop_limit", 1))), ofMetadata(change.Fixed("http_put_response_hop_limit", 2)),
 		}),
 		Sets: "subnet_ids taints vpc_security_group_ids remote_access.source_security_group_ids",
 	}
@@ -173,7 +176,7 @@ func callSections(p eksapi.Provider, inTemplate change.Outcome) []change.Section
 			{Fields: "cluster_name name", When: inRoot, Outcome: p.Then(change.Replace, "a new name is a new cluster, with new groups")},
 			{Fields: "tags", When: inRoot, Outcome: viaTags(inTemplate)},
 		},
-	}, versionSection(p)}
+	}, eksapi.ImageLookup(inTemplate), versionSection(p)}
 }
 
 func viaTags(inTemplate change.Outcome) change.Outcome {
@@ -210,6 +213,17 @@ func renamed(g *read.Group, p eksapi.Provider, role read.Role, before, after str
 func sinceV21(d change.Default) change.Default {
 	return change.Inherited(d.Field, func(g *read.Group) tree.Setting {
 		if major(g) < 21 {
+			return tree.Setting{}
+		}
+		return d.Of(g)
+	})
+}
+
+// ofMetadata is a default within metadata_options. Before v21 they hold only while the whole map is left out.
+func ofMetadata(d change.Default) change.Default {
+	const key = "metadata_options"
+	return change.Inherited(key+"."+d.Field, func(g *read.Group) tree.Setting {
+		if major(g) < 21 && !input(g, key).IsUnset() {
 			return tree.Setting{}
 		}
 		return d.Of(g)

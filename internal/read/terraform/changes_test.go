@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nodefit/nodefit/internal/read/change"
 	"github.com/nodefit/nodefit/internal/read/change/changetest"
 	"github.com/nodefit/nodefit/internal/read/readtest"
 	"github.com/nodefit/nodefit/internal/read/terraform"
@@ -215,7 +214,7 @@ func TestChangesOfAManagedModuleGroup(t *testing.T) {
 		edit{Old: `"1.33"`, New: `"1.34"`, Want: "kubernetes_version=not-applied!"},
 	)
 	for extra, want := range map[string]bool{"": true, "use_latest_ami_release_version = false": false, `ami_id = "ami-1"`: false} {
-		caution := terraform.Changes(change.Pair{New: group.With("#+", extra).Group(t)}).Caution
+		caution := group.With("#+", extra).Caution(t)
 		if strings.Contains(caution, "published an image") != want {
 			t.Errorf("%q: the caution is %q", extra, caution)
 		}
@@ -224,7 +223,7 @@ func TestChangesOfAManagedModuleGroup(t *testing.T) {
 
 func TestChangesAcrossV21(t *testing.T) {
 	changingModule("21.1.0", "eks").Run(t,
-		edit{Old: "\"21.1.0\"\n  name               = \"shop\"\n  kubernetes_version", New: "\"20.37.0\"\ncluster_name = \"shop\"\ncluster_version", Want: "module.version=unknown ami_type=not-applied! use_latest_ami_release_version=roll"},
+		edit{Old: "\"21.1.0\"\n  name               = \"shop\"\n  kubernetes_version", New: "\"20.37.0\"\ncluster_name = \"shop\"\ncluster_version", Want: "module.version=unknown ami_type=not-applied! use_latest_ami_release_version=roll enable_monitoring=roll"},
 	)
 }
 
@@ -268,4 +267,16 @@ module "nodes" {
 	group.With("#+", "immediately_apply_lt_changes = false\n#+").Run(t,
 		edit{New: `ec2_ssh_key_name = ["ops"]`, Want: "ec2_ssh_key_name=roll"},
 	)
+}
+
+func TestChangesBehindAnExpression(t *testing.T) {
+	const lookup = `data "aws_ssm_parameter" "ami" { name = "/team/ami/1" }` + "\n"
+	const id = "data.aws_ssm_parameter.ami.value"
+	changingModule("21.1.0", "eks").With("module", lookup+"module").With("#+", "ami_id = "+id).
+		Run(t, edit{Old: "ami/1", New: "ami/2", Want: "image.lookup=roll"})
+	changingResource.With("variable", lookup+"variable").With(`key_name    = "ops"`, "image_id = "+id).
+		With("#+", templateBlock("aws_launch_template.nodes.latest_version")).
+		Run(t, edit{Old: "ami/1", New: "ami/2", Want: "image.lookup=roll"})
+	changingModule("21.1.0", "eks").With(`= "shop"`, "= \"shop\"\ntags = { team = \"web\" }").
+		Run(t, edit{Old: "web", New: "api", Want: "module.tags.team=roll!"})
 }

@@ -59,7 +59,7 @@ func (s Suite) Run(t *testing.T, cases ...Case) {
 			}
 			before, after = s.With("#+", c.Old), s.With("#+", c.New)
 		}
-		pair := change.Pair{Old: before.Group(t), New: after.Group(t)}
+		pair := change.Pair{Old: before.group(t), New: after.group(t)}
 		var got []string
 		var said string
 		for _, found := range s.Changes(pair).Judge(pair) {
@@ -79,8 +79,13 @@ func (s Suite) Run(t *testing.T, cases ...Case) {
 	}
 }
 
-// Group reads the one group of the files.
-func (s Suite) Group(t *testing.T) *read.Group {
+// Caution returns what the table says of the group, whichever field changes.
+func (s Suite) Caution(t *testing.T) string {
+	t.Helper()
+	return s.Changes(change.Pair{New: s.group(t)}).Caution
+}
+
+func (s Suite) group(t *testing.T) *read.Group {
 	t.Helper()
 	found := readtest.Read(s.Reader, s.With("#+", "").Files, s.Options)
 	if len(found.Groups) != 1 || len(found.Failures) > 0 {
