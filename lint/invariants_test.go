@@ -5,12 +5,14 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/nodefit/nodefit/internal/fix"
+	"github.com/nodefit/nodefit/lint"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/rules"
 )
@@ -26,7 +28,7 @@ func TestTheWayAFileIsSavedChangesNothing(t *testing.T) {
 			return saved
 		},
 	}
-	eachSide(t, func(t *testing.T, _, dir string) {
+	eachSide(t, func(t *testing.T, side, dir string) {
 		t.Helper()
 		want := run(t, in(dir))
 		for name, save := range savers {
@@ -35,14 +37,25 @@ func TestTheWayAFileIsSavedChangesNothing(t *testing.T) {
 			for path, content := range options.Overlay {
 				options.Overlay[path] = save(content)
 			}
+			if name == "PowerShell" && strings.HasPrefix(side, "terraform-") && !strings.Contains(side, "plan") {
+				checkRefusedAsUTF16(t, options)
+				continue
+			}
 			got := run(t, options)
-			// Terraform itself refuses UTF-16, and nodefit says so as well.
-			got.Findings = slices.DeleteFunc(got.Findings, func(f rules.Finding) bool { return f.Group == "" && f.Line == 1 && name == "PowerShell" })
 			if diff := cmp.Diff(placed(want), placed(got)); diff != "" || got.Summary.Groups != want.Summary.Groups {
 				t.Errorf("%s: %d groups, and (-want +got)\n%s", name, got.Summary.Groups, diff)
 			}
 		}
 	})
+}
+
+// checkRefusedAsUTF16 is for Terraform, which itself refuses that encoding.
+func checkRefusedAsUTF16(t *testing.T, options lint.Options) {
+	t.Helper()
+	result, err := lint.Run(t.Context(), nil, options)
+	if err != nil || len(result.Failures) == 0 || !strings.Contains(result.Failures[0].Message, "UTF-16") {
+		t.Errorf("got %v and the failures %+v", err, result.Failures)
+	}
 }
 
 // Each case is one root or project, so a hook that is given any file which

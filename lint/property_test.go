@@ -74,6 +74,10 @@ func TestMakingAValueUnknownNeverAddsAFinding(t *testing.T) {
 		matches := slices.DeleteFunc(pattern.FindAllStringSubmatchIndex(text, -1), func(match []int) bool {
 			return filepath.Ext(path) == ".tf" && regexp.MustCompile(`^ *(default|source|version) `).MatchString(text[match[0]:match[1]])
 		})
+		// In a MIME header, CloudFormation's unknown value would be mere text.
+		matches = slices.DeleteFunc(matches, func(match []int) bool {
+			return strings.HasPrefix(side, "cfn-") && strings.Contains(text[match[0]:match[1]], "Content-Type")
+		})
 		unknown := unknownIn(side, path)
 		if len(matches) == 0 || unknown == "" {
 			return text

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -55,9 +54,6 @@ func newSelectCommand() *cobra.Command {
 }
 
 func (o *selectOptions) run(cmd *cobra.Command) error {
-	// Start-up leaves the heap just short of a first collection, which would take longer than the query.
-	debug.SetGCPercent(400)
-
 	format := listing.Format(*o.output)
 	if o.verbose && format == listing.Auto {
 		format = listing.JSON

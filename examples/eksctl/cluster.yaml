@@ -16,3 +16,4 @@ managedNodeGroups:
     instanceSelector:
       vCPUs: 16
       memory: 64GiB
+      allow: ^[gm][67]

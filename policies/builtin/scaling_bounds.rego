@@ -79,6 +79,7 @@ findings contains finding if {
 findings contains finding if {
 	some field, size in sizes
 	size.value < 0
+	field in written
 	finding := {
 		"field": field,
 		"message": sprintf("%s is negative, so the group will be refused", [phrase(field)]),

@@ -23,6 +23,10 @@ test_two_known_sizes_are_enough if fields({"desiredSize": 4, "maxSize": 3}) == {
 
 test_negative_size if fields({"minSize": -1, "maxSize": 3}) == {"minSize"}
 
+test_a_default_that_follows_it_is_no_second_fault if {
+	fields({"minSize": -1, "desiredSize": -1, "maxSize": 3, "set": ["minSize"]}) == {"minSize"}
+}
+
 test_managed_group_needs_room_for_a_node if fields({"minSize": 0, "maxSize": 0}) == {"maxSize"}
 
 test_self_managed_group_may_be_empty if fields({"kind": "self-managed", "minSize": 0, "maxSize": 0}) == set()
