@@ -46,18 +46,18 @@ func TestBootRules(t *testing.T) {
 		{mismatch, drivers(imageDefault, imageDefault, false), ""},
 	} {
 		result := rules.Run(t.Context(), rules.Builtin(), catalog.Embedded(), rules.Subject{Groups: []*nodegroup.Group{test.group}})
-		got := ""
+		var said []string
 		for _, f := range result.Findings {
 			if f.Rule == test.rule {
-				got += string(f.Severity) + ": " + f.Message
+				said = append(said, string(f.Severity)+": "+f.Message)
 			}
 		}
 		for _, gap := range result.Unchecked {
 			if slices.Contains(gap.Rules, test.rule) {
-				got += "unchecked: " + gap.Field
+				said = append(said, "unchecked: "+gap.Field)
 			}
 		}
-		if !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
+		if got := strings.Join(said, "\n"); !strings.HasPrefix(got, test.want) || (got == "") != (test.want == "") {
 			t.Errorf("%s: got %q, want %q", test.rule, got, test.want)
 		}
 	}

@@ -82,7 +82,7 @@ func (n *linux) variable(name string) traced.Text {
 
 func (n *linux) takeOptions(args []traced.Text) {
 	// The machine takes a variable that it has not seen for unknown, but here the environment is in sight.
-	for _, name := range strings.Fields(`USE_MAX_PODS KUBELET_EXTRA_ARGS ENABLE_DOCKER_BRIDGE
+	for name := range strings.FieldsSeq(`USE_MAX_PODS KUBELET_EXTRA_ARGS ENABLE_DOCKER_BRIDGE
 		DOCKER_CONFIG_JSON CONTAINERD_CONFIG_FILE CONTAINER_RUNTIME IP_FAMILY`) {
 		n.SetVar(name, n.variable(name))
 	}

@@ -45,13 +45,13 @@ func (h *host) Run(call shell.Call) bool {
 
 func (h *host) Source(name string) bool {
 	n := (*linux)(h)
-	switch {
-	case name == eksctlHelper:
+	switch name {
+	case eksctlHelper:
 		n.sourceEksctlHelper()
-	case name == "/etc/profile":
+	case "/etc/profile":
 		for _, profile := range n.Glob("/etc/profile.d/*.sh") {
 			script, _ := n.Read(profile)
-			n.Machine.Source(script)
+			n.Source(script)
 		}
 	default:
 		return strings.HasSuffix(name, "/.bashrc") ||

@@ -69,7 +69,7 @@ func parseScenario(name, text string) scenario {
 
 // template puts the user data last, and returns the number of lines before it.
 func (s scenario) template() (text string, offset int) {
-	on := append(s.headers["on"], "")
+	on := slices.Concat(s.headers["on"], []string{""})
 	kind, img, version, release := on[0], on[1], on[2], on[3]
 	if version == "?" {
 		version = `{Fn::ImportValue: version}`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nodefit/nodefit/internal/source"
 	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/userdata/jq"
 	"github.com/nodefit/nodefit/internal/userdata/traced"
 )
 
@@ -33,6 +34,8 @@ func (a *analysis) takeStep(step *Step) error {
 		u.unpack(text, 0)
 	case text.Len() > maxUnpacked:
 		u.decode(text)
+	case step.Form == KubeletConfig:
+		u.parts = []part{{language: kubeletConfig, document: jq.Decode(text)}}
 	default:
 		u.outer, u.start = sniff(text), firstLine(text).At()
 		u.parts = []part{{language: step.Form.language(), text: upToClosingBoundary(step.Form, text)}}
