@@ -18,6 +18,8 @@ type analysis struct {
 	misformatted bool
 	// unseen is the first piece of the boot sequence that may do anything.
 	unseen *nodegroup.Origin
+	// registered counts the labels and taints that are found.
+	registered int
 }
 
 // Analyze adds to a group what its boot sequence tells: the Node facts, the

@@ -186,6 +186,13 @@ func TestAScriptWithoutEndIsUnknown(t *testing.T) {
 	}
 }
 
+func TestLabelsPastTheLimitAreUnknown(t *testing.T) {
+	g, _ := analyze(image.AL2023, "1.33", userdata.ByTool, step(userdata.KubeletArgs, "--node-labels="+strings.Repeat("a=b,", 600)))
+	if labels, complete := nodegroup.Items(g.Labels); len(labels) != 500 || complete {
+		t.Errorf("%d labels; complete is %v", len(labels), complete)
+	}
+}
+
 func TestNoMessageQuotesPackedUserData(t *testing.T) {
 	const secret = "hunter2"
 	for _, test := range []struct {

@@ -1,6 +1,7 @@
 package userdata
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,7 +97,23 @@ func cutEffect(taint traced.Text) (before, effect traced.Text) {
 	return before, effect
 }
 
+// maxRegistered bounds the labels and taints that are taken from one group's user data.
+const maxRegistered = 500
+
+// admit counts a label or taint, and reports whether it is within the limit.
+func (a *analysis) admit(at nodegroup.Range) bool {
+	if a.registered++; a.registered == maxRegistered+1 {
+		rest := a.originAt(at).Because(fmt.Sprintf("the user data gives more than %d labels and taints", maxRegistered))
+		a.group.Labels = nodegroup.Append(a.group.Labels, nodegroup.Maybe[nodegroup.Label](rest))
+		a.group.Taints = nodegroup.Append(a.group.Taints, nodegroup.Maybe[nodegroup.Taint](rest))
+	}
+	return a.registered <= maxRegistered
+}
+
 func (a *analysis) addLabel(key, value traced.Text) {
+	if !a.admit(key.At()) {
+		return
+	}
 	origin := a.originAt(key.At())
 	item := nodegroup.Maybe[nodegroup.Label](origin.Because(whyComputed))
 	if key.Known() {
@@ -110,6 +127,9 @@ func (a *analysis) addLabel(key, value traced.Text) {
 }
 
 func (a *analysis) addTaint(key, value, effect traced.Text) {
+	if !a.admit(key.At()) {
+		return
+	}
 	// A script that replaces a tool's bootstrap repeats the taints that the tool would have passed.
 	stated, _ := nodegroup.Items(a.group.Taints)
 	if slices.ContainsFunc(stated, func(item nodegroup.Value[nodegroup.Taint]) bool {

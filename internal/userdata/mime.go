@@ -12,7 +12,10 @@ import (
 // The archives are split here because mime/multipart keeps no offsets, and
 // stops at flaws that cloud-init passes over.
 
-const nodeConfigType = "application/" + nodeConfigGroup
+const (
+	nodeConfigType = "application/" + nodeConfigGroup
+	maxHeader      = 1 << 10
+)
 
 // flaw is a way in which an archive departs from MIME.
 type flaw struct {
@@ -74,30 +77,30 @@ func boundaryOf(contentType traced.Text, parameters map[string]string) string {
 }
 
 func (u *unpacker) splitHeaders(text traced.Text) (contentType, body traced.Text) {
-	inContentType := false
-	for body = text; body.Len() > 0; {
-		line, rest, _ := body.Cut("\n")
-		name, value, isField := line.TrimSpace().Cut(":")
-		switch {
-		case line.TrimSpace().Len() == 0:
-			return contentType, rest
+	inContentType, end := false, 0
+	for raw := range strings.Lines(text.String()) {
+		start := end
+		end += len(raw)
+		line := text.Slice(start, end).TrimSpace()
+		switch name, value, isField := line.Cut(":"); {
+		case line.Len() == 0:
+			return contentType, text.From(end)
 		case isField && isHeaderName(name.String()):
 			if inContentType = strings.EqualFold(name.String(), "Content-Type"); inContentType {
 				contentType = value.TrimSpace()
 			}
-		case hasAnyPrefix(line.String(), " ", "\t") && body.Len() < text.Len():
-			if inContentType {
-				contentType = traced.Concat(contentType, line.TrimSpace())
+		case hasAnyPrefix(raw, " ", "\t") && start > 0:
+			if inContentType && contentType.Len() < maxHeader {
+				contentType = traced.Concat(contentType, line)
 			}
 		default:
 			if !line.Hidden() {
 				u.note(unseparated, line)
 			}
-			return contentType, body
+			return contentType, text.From(start)
 		}
-		body = rest
 	}
-	return contentType, body
+	return contentType, traced.Text{}
 }
 
 // isHeaderName tells a header from the first key of a YAML body, which has neither a capital first nor a hyphen.

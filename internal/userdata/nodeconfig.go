@@ -22,6 +22,10 @@ const (
 // readNodeConfig returns the spec of each document in a text, and reports what nodeadm cannot decode.
 func (n *linux) readNodeConfig(text traced.Text) []*tree.Node {
 	start := firstLine(text).At()
+	if text.Len() > jq.MaxDocument {
+		n.loseSightAt(start)
+		return nil
+	}
 	documents, err := yamlsrc.ParseText(text.Tree(), yamlsrc.Literal)
 	isScript := sniff(text) == script
 	notMap := slices.ContainsFunc(documents, func(d *tree.Node) bool { return d.Kind != tree.Map })

@@ -8,17 +8,15 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/internal/userdata/jq"
 	"github.com/nodefit/nodefit/internal/userdata/traced"
 )
-
-// maxTOML bounds the time that finding each key's table takes, and the depth of a value.
-const maxTOML = 64 << 10
 
 // decodeTOML reads a document, which is Open if a whole line of it is a hole
 // and Unknown if it cannot be read. If it is invalid, bad is the line at fault.
 func decodeTOML(text traced.Text) (document *tree.Node, bad traced.Text) {
 	unknown := &tree.Node{Kind: tree.Unknown, At: text.At()}
-	if text.Len() > maxTOML {
+	if text.Len() > jq.MaxDocument {
 		return unknown, bad
 	}
 	masked, open := maskHoles(text.String())

@@ -10,9 +10,16 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
+// MaxDocument is the size of the largest document that is read: four times all
+// that EC2 takes. Placing a document's values takes time quadratic in its lines.
+const MaxDocument = 64 << 10
+
 // Decode reads JSON or YAML. The YAML parser reads both, and takes a hole
 // wherever a value may stand. What it cannot read is unknown.
 func Decode(text traced.Text) *tree.Node {
+	if text.Len() > MaxDocument {
+		return unknown(text.At())
+	}
 	documents, err := yamlsrc.ParseText(text.Tree(), yamlsrc.Literal)
 	switch {
 	case err != nil || len(documents) > 1:
