@@ -154,6 +154,8 @@ func TestModuleKeys(t *testing.T) {
 		"self-managed": selfManaged("~> 20.0", "\n"+`labels = { a = "b" } # want: unknown-field/error`),
 		"read by the code around": `locals { pools = { a = { max_capacity = 5 } } }` + "\n" +
 			eks("~> 20.0", `eks_managed_node_groups = { for k, v in local.pools : k => merge(v, { desired_size = v.max_capacity - 3 }) }`),
+		"named like its variable": `locals { pools = { a = { max_capacity = var.max_capacity } } } # want: unknown-field/error` + "\n" +
+			"variable \"max_capacity\" {}\n" + eks("~> 20.0", "eks_managed_node_groups = local.pools"),
 		"inputs of another version": eks("~> 21.0", `
 			cluster_name = "a" # want: unknown-field
 			eks_managed_node_group_defaults = { disk_size = 1 } # want: unknown-field

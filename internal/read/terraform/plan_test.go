@@ -10,7 +10,8 @@ import (
 
 // planned is an entry of resource_changes.
 func planned(address, action, after, more string) string {
-	parts := strings.Split(strings.Split(address[strings.Index(address, "aws_"):], "[")[0], ".")
+	_, local, _ := strings.Cut(address, "aws_")
+	parts := strings.Split(strings.Split("aws_"+local, "[")[0], ".")
 	return fmt.Sprintf(`{"address": %q, "mode": "managed", "type": %q, "name": %q, "change": {"actions": [%q], "after": %s%s}}`,
 		address, parts[0], parts[1], action, after, more)
 }
@@ -43,7 +44,8 @@ func TestPlans(t *testing.T) {
 				planned(`module.m["a.b"].aws_eks_node_group.this[0]`, "create", `{"node_group_name_prefix": "a-", "instance_types": ["c5n.18xlarge"], "launch_template": [{}]}`, newTemplate),
 				planned(`module.m["a.b"].aws_launch_template.this[0]`, "create", `{"network_interfaces": [
 					{"device_index": 0, "associate_public_ip_address": "true"}, {"device_index": 1, "associate_public_ip_address": ""}]}`, "")),
-			1, []string{"multi-nic-public-ip a"},
+			1,
+			[]string{"multi-nic-public-ip a"},
 		},
 		"values read back": {
 			planOf(`{}`,
@@ -58,7 +60,8 @@ func TestPlans(t *testing.T) {
 				planned(`aws_autoscaling_group.g`, "create", `{"name": "g", "min_size": 2, "max_size": 1, "launch_template": [{"id": "lt-1"}]}`, ""),
 				planned(`aws_autoscaling_group.web`, "create", `{"min_size": 2, "max_size": 1}`, ""),
 				planned(`aws_launch_template.t`, "no-op", `{"id": "lt-1", "image_id": "ami-1", "user_data": "`+bootstrap+`"}`, "")),
-			1, []string{"scaling-bounds g"},
+			1,
+			[]string{"scaling-bounds g"},
 		},
 		"sensitive": {
 			planOf(`{}`, planned(`aws_eks_node_group.g`, "create", `{"instance_types": ["s3cr3t"]}`, `, "after_sensitive": {"instance_types": [true]}`)),

@@ -19,9 +19,6 @@ func newGroup(d *deployment.Deployment, resource *eval.Instance, body tree.Setti
 	name := cmp.Or(body.Get(nameKey).Scalar(), strings.TrimRight(body.Get(nameKey+"_prefix").Scalar(), "-_"))
 	g := d.NewGroup(resource, resource.Block.Type, name)
 	g.Definition[read.Self], g.Definition[read.Meta] = body, resource.Lifecycle()
-	if resource.Hidden != nil {
-		d.Unseen(resource.Block.Head, resource.Hidden.Why)
-	}
 	d.Result.Groups = append(d.Result.Groups, g)
 	return g
 }

@@ -187,15 +187,15 @@ func TestSensitiveValuesStayHidden(t *testing.T) {
 			labels         = { a = upper(var.token) }`, "\n"+`user_data = base64encode("#!/bin/sh\necho ${var.token}")`),
 	}))
 	expect(t, "findings", summary(result), "main.tf user-data-format apps", "main.tf disk-size-ignored apps")
-	shown := fmt.Sprint(result.Unchecked)
+	shown := []string{fmt.Sprint(result.Unchecked)}
 	for _, f := range result.Findings {
-		shown += f.Message + f.Help
+		shown = append(shown, f.Message, f.Help)
 		for _, related := range f.Related {
-			shown += related.At.Text()
+			shown = append(shown, related.At.Text())
 		}
 	}
-	if strings.Contains(strings.ToLower(shown), secret) {
-		t.Errorf("the secret is in %s", shown)
+	if strings.Contains(strings.ToLower(strings.Join(shown, " ")), secret) {
+		t.Errorf("the secret is in %q", shown)
 	}
 }
 

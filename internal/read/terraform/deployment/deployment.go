@@ -55,7 +55,13 @@ func identity(s tree.Setting) string {
 }
 
 // NewGroup returns a group that an instance defines, with its identity and region.
+// If the instance stands for any number, the rest are recorded as out of sight.
 func (d *Deployment) NewGroup(of *eval.Instance, resource, name string) *read.Group {
+	for i := of; i != nil; i = i.Module.Call {
+		if i.Hidden != nil {
+			d.Unseen(i.Block.Head, i.Hidden.Why)
+		}
+	}
 	return &read.Group{
 		Group: nodegroup.Group{
 			Name: cmp.Or(name, Label(of)), Tool: "terraform", At: of.Block.Head,

@@ -50,7 +50,7 @@ func (d Disk) Move() *nodegroup.Fix {
 	var added []nodegroup.Edit
 	switch present := existing.Get("ebs").Block(); {
 	case existing.IsSet():
-		if _, written := entryOf(present, size.Name); !written {
+		if !writes(present, size.Name) {
 			added = Add(present, size)
 		}
 	case inBlocks:
@@ -66,12 +66,8 @@ func (d Disk) Move() *nodegroup.Fix {
 	return nil
 }
 
-func entryOf(s tree.Setting, key string) (tree.Entry, bool) {
-	if s.IsUnset() {
-		return tree.Entry{}, false
-	}
-	return s.Node.Lookup(key)
-}
+// writes reports whether a map has a key, be its value null.
+func writes(s tree.Setting, key string) bool { return s.Get(key).Entry().Value != nil }
 
 // SpreadEFAs returns the fix that moves each interface of a list to its slot.
 func SpreadEFAs(interfaces tree.Setting, slots []eksapi.Slot) *nodegroup.Fix {
@@ -84,7 +80,7 @@ func SpreadEFAs(interfaces tree.Setting, slots []eksapi.Slot) *nodegroup.Fix {
 	}
 	var edits []nodegroup.Edit
 	for i, nic := range items {
-		if _, written := entryOf(nic, "network_card_index"); written || i > 0 && nic.Node.At == items[i-1].Node.At {
+		if writes(nic, "network_card_index") || i > 0 && nic.Node.At == items[i-1].Node.At {
 			return nil
 		}
 		fields := []Field{{Name: "network_card_index", Value: strconv.Itoa(slots[i].Card)}}
@@ -115,7 +111,7 @@ func spreadLoop(items []tree.Setting, slots []eksapi.Slot) *nodegroup.Fix {
 		}
 	}
 	card, ok := Copy(items[0].Get("device_index"), "network_card_index")
-	if _, written := entryOf(items[0], card.Name); written || !ok {
+	if writes(items[0], card.Name) || !ok {
 		return nil
 	}
 	card.Comment = ""

@@ -291,14 +291,15 @@ func TestTextKeepsItsLines(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	chain := func(step string) string {
-		locals := "locals {\n l0 = [\"x\"]\n"
-		for i := 1; i <= 60; i++ {
-			locals += fmt.Sprintf(" l%d = %s\n", i, strings.ReplaceAll(step, "@", fmt.Sprintf("local.l%d", i-1)))
+		var locals strings.Builder
+		for i := range 60 {
+			fmt.Fprintf(&locals, " l%d = %s\n", i+1, strings.ReplaceAll(step, "@", fmt.Sprintf("local.l%d", i)))
 		}
-		return locals + "}\n" + probe("local.l60")
+		return "locals {\n l0 = [\"x\"]\n" + locals.String() + "}\n" + probe("local.l60")
 	}
 	for name, source := range map[string]string{
 		"count":           "resource \"probe\" \"it\" {\n count = 1e9\n}",
+		"instances":       "resource \"probe\" \"it\" {\n count = 30000\n}",
 		"nested loops":    probe("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : c]]]"),
 		"doubling list":   chain("concat(@, @)"),
 		"doubling tree":   chain("[@, @]"),

@@ -131,7 +131,10 @@ func (f *Folder) Selects(key string) bool {
 	return f.selected[key]
 }
 
-var selection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.([\w-]+)|[\[,] *"([\w-]+)"`) })
+// selection first consumes the names of variables and locals, which are no keys.
+var selection = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:var|local)\.[\w-]+|\.([\w-]+)|[\[,] *"([\w-]+)"`)
+})
 
 // Callee returns the folder that a call with a local source runs.
 func (f *Folder) Callee(call *Block) (dir string, local bool) {

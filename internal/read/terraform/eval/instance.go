@@ -43,6 +43,10 @@ func (m *Module) Instances(block *Block) []*Instance {
 func (m *Module) expand(block *Block) *value {
 	s := m.scope()
 	add := func(inner scope, key *value, from entry) entry {
+		if m.run.instances++; m.run.instances > MaxInstances {
+			m.run.last = block.syntax.DefRange()
+			m.run.refuse("the configuration expands to more than %d instances", MaxInstances)
+		}
 		instance := &Instance{Block: block, Module: m, Address: m.prefix + block.Address, scope: inner, values: memo{}}
 		instance.Doubtful = from.unsure() || m.Call != nil && m.Call.Doubtful
 		switch {
@@ -157,8 +161,13 @@ func (i *Instance) Child() *Module {
 	return i.child
 }
 
+var none = &tree.Node{}
+
 // Get evaluates one argument, or the list of the nested blocks of that name.
 func (i *Instance) Get(name string) tree.Setting {
+	if i.argument(name) == nil {
+		return tree.Setting{Node: none, Name: name, At: i.Block.Head}
+	}
 	return i.settings([]string{name}).Get(name)
 }
 

@@ -24,6 +24,8 @@ const (
 	MaxSteps = 1_000_000
 	// MaxDepth bounds nesting, and chains of references.
 	MaxDepth = 1000
+	// MaxInstances bounds the instances of the resources and modules that are looked at.
+	MaxInstances = 25_000
 	// MaxModuleDepth bounds local modules that call each other.
 	MaxModuleDepth = 64
 
@@ -90,7 +92,7 @@ type run struct {
 	sources, read map[string]*nodegroup.File
 	targets       map[string]Target
 
-	steps, depth int
+	steps, depth, instances int
 	// last is the expression in hand, which takes the blame for a limit.
 	last hcl.Range
 	outcome

@@ -142,7 +142,7 @@ func (c *eksCall) readMap(k kind) {
 		}
 		name := member.Key
 		if member.KeyUnknown {
-			name = own.Head().Text()
+			name = all.Name + "[" + own.Head().Text() + "]"
 		}
 		g := c.newGroup(k, name, own, defaults)
 		g.ID, g.At = fmt.Sprintf("%s.module.%s[%q]", c.Address, k.stem, member.Key), own.Head()
@@ -196,7 +196,8 @@ func (c *eksCall) readSubmodule() {
 }
 
 func (c *eksCall) newGroup(k kind, name string, own, defaults tree.Setting) *eksGroup {
-	g := &eksGroup{Group: c.d.NewGroup(c.Instance, k.resource, name), call: c, kind: k, own: own, defaults: defaults, doubtful: c.Doubtful}
+	g := &eksGroup{Group: c.d.NewGroup(c.Instance, k.resource, name), call: c, kind: k, own: own, defaults: defaults}
+	g.doubtful = c.Doubtful || own.Get("create").Kind() == tree.Unknown || c.Get("create").Kind() == tree.Unknown
 	describe(g.Group, c.Instance, c.release)
 	c.d.Result.Groups = append(c.d.Result.Groups, g.Group)
 	return g

@@ -38,8 +38,14 @@ func (g *eksGroup) readUserData() {
 	}
 	os, known := u.platform.Get()
 	switch {
-	case g.call.isFuture(), u.joins.IsUnknown(), presence(template).IsUnknown() && !template.IsSet():
+	case g.call.isFuture():
+		u.giveUp(u.joins.Because("nodefit does not know the user data of the module's " + g.call.release.String()))
+		return
+	case u.joins.IsUnknown():
 		u.giveUp(u.joins.Origin)
+		return
+	case presence(template).IsUnknown() && !template.IsSet():
+		u.giveUp(template.Origin())
 		return
 	case isOn(u.joins):
 		g.Boot.Bootstrapper = userdata.ByTool
@@ -98,7 +104,7 @@ func (u userData) addHidden(origin nodegroup.Origin, after bool) {
 }
 
 func (u userData) giveUp(origin nodegroup.Origin) {
-	u.Boot.Bootstrapper = userdata.Undecided
+	u.Boot.Bootstrapper, u.Boot.Origin = userdata.Undecided, origin
 	u.addHidden(origin, false)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/go-version"
 )
@@ -45,6 +46,18 @@ func parseRelease(text string) (release, bool) {
 // constraint allows. Those after newestMajor count only if it allows no other.
 // A branch or commit allows any.
 func allowed(constraint string, newestMajor int) []release {
+	// Checking constraints costs more than reading a group, and a repository has few distinct ones.
+	key := fmt.Sprint(newestMajor, " ", constraint)
+	known, ok := allowedBy.Load(key)
+	if !ok {
+		known, _ = allowedBy.LoadOrStore(key, findAllowed(constraint, newestMajor))
+	}
+	return known.([]release)
+}
+
+var allowedBy sync.Map
+
+func findAllowed(constraint string, newestMajor int) []release {
 	var candidates []release
 	for major := range newestMajor + 1 {
 		candidates = append(candidates, release{major, last, last})

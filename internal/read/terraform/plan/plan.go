@@ -5,6 +5,7 @@
 package plan
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/jsonsrc"
@@ -125,13 +126,7 @@ func (p *plan) load() error {
 	return nil
 }
 
-func members(object jsonsrc.Value) map[string]jsonsrc.Value {
-	all := map[string]jsonsrc.Value{}
-	for key, member := range object.Members() {
-		all[key] = member
-	}
-	return all
-}
+func members(object jsonsrc.Value) map[string]jsonsrc.Value { return maps.Collect(object.Members()) }
 
 // eachResource visits the resources to decode in a module of values, and in those beneath it.
 func eachResource(module jsonsrc.Value, visit func(fields map[string]jsonsrc.Value)) {
