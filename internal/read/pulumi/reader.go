@@ -67,7 +67,7 @@ func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
 			r.givesData = true
 		}
 		if dir := filepath.Dir(path); !files[i].Stdin {
-			folders[dir] = folders[dir] || kind != foreignFile
+			folders[dir] = folders[dir] || kind != foreignFile && kind != stackFile
 		}
 	}
 

@@ -75,12 +75,14 @@ func TestLanguages(t *testing.T) {
 		"JavaScript":       {"Pulumi.yml": nodeProject, "index.js": `new (require("@pulumi/aws/eks").NodeGroup)("g", { instanceTypes: ["m7g.large"] }) // want: ami-arch-mismatch`},
 		"main":             {"Pulumi.yaml": nodeProject + "main: src/\n", "src/index.ts": faultyScript},
 		"package's main":   {"Pulumi.yaml": nodeProject, "package.json": `{"main": "bin/app.js"}`, "app.ts": faultyScript},
+		"compiled main":    {"Pulumi.yaml": nodeProject + "main: dist/app.js\n", "src/app.ts": "import './nodes'", "src/nodes.ts": faultyScript, "dist/app.js": ""},
 		"Python":           {"Pulumi.yaml": pythonProject, "__main__.py": faultyPython},
 		"Python's main":    {"Pulumi.yaml": pythonProject + "main: app.py\n", "app.py": faultyPython},
 		"YAML":             {"Pulumi.yaml": faultyYAML},
 		"Main.yaml":        {"Pulumi.yaml": "name: demo\nruntime: yaml\n", "Main.yaml": faultyYAML},
 		"no project":       {"app.ts": faultyScript, "app.py": faultyPython},
 		"a library":        {"lib.ts": "import * as aws from '@pulumi/aws';\nexport class C { constructor(name, args) { new aws.eks.NodeGroup(name, { diskSize: 9, // want: disk-size-ignored\n launchTemplate: { id: args.id }, instanceTypes: args.types }) } }"},
+		"a generated SDK":  {"Pulumi.yaml": nodeProject, "index.ts": "import './sdk';" + faultyScript, "sdk.ts": strings.Repeat("a;", 300_000)},
 		"a test":           {"app.test.ts": strings.ReplaceAll(faultyScript, "want:", "")},
 		"other programs":   {"Pulumi.yaml": nodeProject, "index.ts": `import "@pulumi/aws"; not TypeScript`, "x.py": "def ("},
 		"a file not in it": {"Pulumi.yaml": nodeProject, "index.ts": "", "old.ts": strings.ReplaceAll(faultyScript, "want:", "")},
@@ -233,7 +235,7 @@ func TestEncodings(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	const script, python = "import * as eks from '@pulumi/eks'; eks.Cluster;\n", "from pulumi_eks import Cluster\n"
 	deep := func(open, closer string) string {
-		return strings.Repeat(open, 200_000) + "1" + strings.Repeat(closer, 200_000)
+		return strings.Repeat(open, 50_000) + "1" + strings.Repeat(closer, 50_000)
 	}
 	for _, e := range []struct{ file, code, want string }{
 		{"index.ts", script + "const a = { b: 1 'hunter2' }", `index.ts:2: syntax error: expected "}"`},
@@ -252,8 +254,10 @@ func TestBadInput(t *testing.T) {
 		{"__main__.py", python + "if a:\n    b\n  c", "__main__.py:4: syntax error: the indentation"},
 		{"__main__.py", python + deep("(", ")"), "__main__.py:2: the code nests"},
 		{"__main__.py", python + deep("-", ""), "__main__.py:2: the code nests"},
-		{"__main__.py", python + deep("", ".real()")[1:], "__main__.py:2: "},
+		{"__main__.py", python + "a" + deep("", ".b()")[1:], "__main__.py:2: the code nests"},
 		{"__main__.py", python + "x = list(range(10**9))", "steps to evaluate"},
+		{"index.ts", script + strings.Repeat("a;", 300_000), "index.ts: the module has more than"},
+		{"__main__.py", python + strings.Repeat("a;", 300_000), "__main__.py: the module has more than"},
 		{"Pulumi.dev.yaml", "config: [", "Pulumi.dev.yaml:"},
 	} {
 		files := readtest.Files{"Pulumi.yaml": nodeProject, "index.ts": script, e.file: e.code}

@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,9 +16,9 @@ type fileKind uint8
 
 const (
 	projectFile fileKind = iota
-	stackFile
-	stateFile   // a preview or an export
-	groupModule // a module that may make a node group
+	stackFile            // beside its project file
+	stateFile            // a preview or an export
+	groupModule          // a module that may make a node group
 	otherModule
 	dataFile
 	foreignFile // evidently another tool's, so that only a project around it is likely to open it
@@ -27,7 +28,7 @@ func (r *run) kindOf(file read.Candidate) fileKind {
 	switch {
 	case isProjectFile(file.Path):
 		return projectFile
-	case program.StackName(file.Path) != "":
+	case program.StackName(file.Path) != "" && r.Files.IsFile(filepath.Join(filepath.Dir(file.Path), program.ProjectFiles[0])):
 		return stackFile
 	case slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".md", ".rego"}, file.Ext()):
 		return foreignFile

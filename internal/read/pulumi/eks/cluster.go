@@ -82,9 +82,7 @@ func (s *stack) shorthandInputs(d *definition) inputs {
 	for _, name := range shorthands {
 		if setting := d.get(name); !setting.IsUnset() {
 			entry := setting.Entry()
-			if entry.Key, entry.Value = setting.Name, setting.Node; name == "nodeAmiId" {
-				entry.Key = d.spell("amiId")
-			}
+			entry.Key, entry.Value = setting.Name, setting.Node
 			handed.Entries = append(handed.Entries, entry)
 		}
 	}

@@ -88,6 +88,9 @@ func (c *component) doubt() string {
 // input returns an input, or an absent one if the release does not have it.
 func (c *component) input(name string) tree.Setting {
 	setting := c.args.get(name)
+	if name == "amiId" && setting.IsUnset() && c.g.Resource == kindOf(typeCluster) {
+		return c.args.get("nodeAmiId")
+	}
 	if c.release >= since(name, c.managedKind) {
 		return setting
 	}
@@ -103,8 +106,11 @@ func (c *component) checkNewInputs(names ...string) {
 	}
 }
 
+// report keeps the first account of a fault: the package stops at it.
 func (c *component) report(rule string, origin nodegroup.Origin, message, help string) {
-	c.g.Report(problem(rule, origin, message, help))
+	if p := problem(rule, origin, message, help); !hasProblem(c.g.Problems, p) {
+		c.g.Report(p)
+	}
 }
 
 // refuseTogether reports a setting that the package refuses beside another.

@@ -117,14 +117,23 @@ func (c *component) pickedImage(os nodegroup.Value[image.OS], types nodegroup.Li
 	}
 	flag := switchedOn(c.input("gpu"))
 	gpu, arch := c.is(flag), catalog.AMD64
-	// Before 3.0.0 gpu meant the x86 image, whatever the types.
-	if derives := c.release >= derivesManagedArch || !c.managedKind && c.release >= derivesArchitecture; derives && (!gpu || c.release >= addsOperatingSystems) {
-		arch = c.architecture(types)
-	} else if !derives {
-		fixed := map[bool]release{true: derivesManagedArch, false: derivesArchitecture}[c.managedKind]
-		c.g.Advise(ruleid.AMIArchMismatch, nodegroup.Remedy{Help: c.upgrade(fixed) + ", which picks the image by the instance type"})
+	derives := derivesArchitecture
+	if c.managedKind {
+		derives = derivesManagedArch
 	}
-	c.adviseOnDrivers(types, "set "+flag.Name+" to true")
+	switch {
+	// Before 3.0.0 gpu meant the x86 image, whatever the types.
+	case gpu && c.release < addsOperatingSystems:
+	case c.release >= derives:
+		arch = c.architecture(types)
+	default:
+		c.g.Advise(ruleid.AMIArchMismatch, nodegroup.Remedy{Help: c.upgrade(derives) + ", which picks the image by the instance type"})
+	}
+	if system == image.AL2023 && c.release < addsAL2023NVIDIA {
+		c.adviseOnDrivers(types, c.upgrade(addsAL2023NVIDIA)+", and set gpu to true")
+	} else if arch != catalog.ARM64 || system == image.Bottlerocket {
+		c.adviseOnDrivers(types, "set gpu to true")
+	}
 
 	i := slices.IndexFunc(stockImages[:], func(s stockImage) bool {
 		img := s.image()
@@ -188,7 +197,7 @@ func (c *component) architecture(types nodegroup.List[string]) catalog.Arch {
 // adviseOnDrivers gives help for a missing driver, if the group's types all have NVIDIA's GPUs: gpu means no others.
 func (c *component) adviseOnDrivers(types nodegroup.List[string], help string) {
 	if c.managedKind && c.release < addsOperatingSystems {
-		help = c.upgrade(addsOperatingSystems) + ", and set " + c.args.spell("gpu") + " to true"
+		help = c.upgrade(addsOperatingSystems) + ", and set gpu to true"
 	}
 	items, _ := nodegroup.Items(types)
 	for _, item := range items {

@@ -31,9 +31,9 @@ func (s *stack) define(r *resource.Resource) *definition {
 		if s.SnakeCase {
 			node = inSnakeCase(node)
 		}
-		// Inputs that are written apart from their resource are pointed at where they are.
+		// Inputs that the same file spells out apart from their resource are a part of its definition.
 		at := r.At
-		if node.Kind == tree.Map && !node.At.IsZero() && !at.Contains(node.At) {
+		if node.Kind == tree.Map && node.At.File == at.File && !at.Contains(node.At) {
 			at = node.At
 		}
 		return inputs{tree.Named("", at, node), s.SnakeCase}

@@ -23,9 +23,6 @@ func (c *component) selfManaged() {
 		InstanceType: nonEmpty(c.input("instanceType")).Or(defaultType, theDefault),
 		Market:       nodegroup.Convert(truthy(c.input("spotPrice")), func(bool) string { return "spot" }),
 	}
-	if price := c.input("spotPrice"); price.IsSet() && price.Kind() == tree.Unknown {
-		template.Market = nodegroup.Known("spot", price.Origin())
-	}
 	os := c.operatingSystem()
 	ownImage := c.is(truthy(amiID))
 	if ownImage {

@@ -33,7 +33,8 @@ func (m *machine) fromTree(node *tree.Node) *value {
 
 // toTree returns a value as it is now.
 func (m *machine) toTree(v *value, depth int) *tree.Node {
-	m.spend(1)
+	// A node and its entry take the memory of several values.
+	m.spend(4)
 	node := &tree.Node{At: v.at}
 	switch {
 	case v.kind == null:

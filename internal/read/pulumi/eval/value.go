@@ -40,6 +40,8 @@ type value struct {
 	at     nodegroup.Range
 	// text is set for a string that is assembled, partly unknown or encoded.
 	text *tree.Text
+	// quoted keeps the reference to a string, which may be long and asked for often.
+	quoted string
 
 	cell *cell
 	// class is that of an instance, or the base of a class.
@@ -152,7 +154,10 @@ func (v *value) reference(depth int) string {
 	case v.ref != "":
 		return v.ref
 	case v.kind == str:
-		return shorten(strconv.Quote(v.scalar))
+		if v.quoted == "" {
+			v.quoted = shorten(strconv.Quote(v.scalar))
+		}
+		return v.quoted
 	case v.cell == nil || depth == 0:
 		return v.scalar
 	}

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"strconv"
 
 	"github.com/nodefit/nodefit/internal/source"
@@ -12,6 +13,9 @@ import (
 func TooDeep(at nodegroup.Range) error {
 	return source.Errorf(at, "the code nests more than %d levels deep, which is over nodefit's limit", MaxDepth)
 }
+
+// ErrTooLong is the refusal of a file with more than [MaxTokens].
+var ErrTooLong = errors.New("the module has more than 500,000 tokens, which is over nodefit's limit")
 
 // Span returns the place that covers the given nodes, less any that is nil or nowhere.
 func Span(nodes ...Node) Pos {

@@ -11,8 +11,11 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
-// MaxDepth limits how deeply the expressions and statements of a file may nest.
-const MaxDepth = 1000
+// Limits on a file: how deeply its expressions and statements nest, and how many words and signs it has.
+const (
+	MaxDepth  = 1000
+	MaxTokens = 500_000
+)
 
 // Module is one source file.
 type Module struct {

@@ -28,8 +28,8 @@ type lowering struct {
 
 // Parse lowers a file. The error is a *source.Error.
 func Parse(file *nodegroup.File) (*expr.Module, error) {
-	if offset, ok := overNested(file.Text); ok {
-		return nil, expr.TooDeep(file.Range(offset, offset))
+	if err := checkLimits(file); err != nil {
+		return nil, err
 	}
 	compiled, err := compile(file)
 	if err != nil {

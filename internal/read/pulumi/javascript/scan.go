@@ -3,12 +3,7 @@ package javascript
 import (
 	"strings"
 	"unicode/utf8"
-
-	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
 )
-
-// maxRun limits the tokens in an unfinished expression, with those that hold it.
-const maxRun = 20 * expr.MaxDepth
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
@@ -104,65 +99,4 @@ func skipSpace(text string, i int) int {
 		i += 2 + length + len(closer)
 	}
 	return i
-}
-
-// overNested returns the offset at which a text nests too deeply. esbuild and
-// goja recurse without a limit, and Go cannot recover from a full stack.
-func overNested(text string) (int, bool) {
-	type level struct {
-		run        int
-		inTemplate bool
-	}
-	var open []level
-	run := 0
-	for i := skipSpace(text, 0); i < len(text); {
-		end := i + 1
-		if text[i] != '`' {
-			end = simpleTokenEnd(text, i)
-		}
-		run++
-		inTemplate := false
-		switch text[i:end] {
-		case "(", "[", "{":
-			open = append(open, level{run: run})
-		case ")", "]", "}":
-			if last := len(open) - 1; last >= 0 {
-				run, inTemplate, open = open[last].run, open[last].inTemplate, open[:last]
-			}
-		case "`":
-			inTemplate = true
-		case ",", ";", "const", "let", "var", "export", "import", "case":
-			if strings.HasPrefix(text[skipSpace(text, end):], "else") {
-				break
-			}
-			if run = 0; len(open) > 0 {
-				run = open[len(open)-1].run
-			}
-		}
-		if inTemplate {
-			if end = templateTextEnd(text, end); text[end-1] == '{' {
-				open = append(open, level{run, true})
-			}
-		}
-		if len(open) > expr.MaxDepth || run > maxRun {
-			return i, true
-		}
-		i = skipSpace(text, end)
-	}
-	return 0, false
-}
-
-// templateTextEnd returns the offset after the backtick or "${" that ends a part of a template.
-func templateTextEnd(text string, i int) int {
-	for ; i < len(text); i++ {
-		switch {
-		case text[i] == '\\':
-			i++
-		case text[i] == '`':
-			return i + 1
-		case strings.HasPrefix(text[i:], "${"):
-			return i + 2
-		}
-	}
-	return len(text)
 }

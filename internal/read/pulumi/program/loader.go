@@ -1,6 +1,7 @@
 package program
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ type Loader struct {
 // Loader returns one for a program that runs in a folder.
 func (c *Cache) Loader(dir string, isPython bool) *Loader {
 	l := &Loader{Python: isPython, cache: c, resolved: map[[2]string]string{}, loaded: map[string]*expr.Module{}}
-	if l.language = (&nodeModules{files: c.Files}); isPython {
+	if l.language = (&nodeModules{files: c.Files, readFile: l.ReadFile}); isPython {
 		l.language = newPythonModules(c.Files, dir)
 	}
 	return l
@@ -117,12 +118,20 @@ func (l *Loader) Load(path string) *expr.Module {
 	}
 	once, _ := l.cache.modules.LoadOrStore(path, sync.OnceValues(func() (*expr.Module, error) { return l.parse(path) }))
 	module, err := once.(func() (*expr.Module, error))()
-	if l.loaded[path] = module; err != nil {
-		l.Failures = append(l.Failures, err)
-	} else {
+	switch l.loaded[path] = module; {
+	case err == nil:
 		l.Modules = append(l.Modules, module)
+	// Such a module is nearly always a generated SDK, and is taken for a package from outside.
+	case errors.Is(err, expr.ErrTooLong) && len(l.Modules) > 0 && !l.namesGroups(path):
+	default:
+		l.Failures = append(l.Failures, err)
 	}
 	return module
+}
+
+func (l *Loader) namesGroups(path string) bool {
+	file, err := l.cache.Files.Read(path)
+	return err == nil && (strings.Contains(file.Text, "NodeGroup") || strings.Contains(file.Text, "eks.Cluster"))
 }
 
 func (l *Loader) parse(path string) (*expr.Module, error) {

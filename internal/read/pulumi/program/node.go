@@ -20,7 +20,8 @@ var scriptExtensions = [...]string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs",
 
 // nodeModules finds modules as Node.js and TypeScript do, but never in node_modules.
 type nodeModules struct {
-	files *source.FS
+	files    *source.FS
+	readFile func(path string) *nodegroup.File
 	// settings holds each package.json and tsconfig.json by its path.
 	settings map[string]tree.Setting
 }
@@ -42,10 +43,21 @@ func (n *nodeModules) imports(text string) []string {
 }
 
 func (n *nodeModules) entry(main string) string {
-	if n.files.IsDir(main) {
-		return n.folder(main)
+	for _, path := range withSources(main) {
+		if found := cmp.Or(n.folder(path), n.file(path)); found != "" {
+			return found
+		}
 	}
-	return n.file(main)
+	return ""
+}
+
+// withSources returns a path after those from which tsc may write it, as it writes bin/index.js from index.ts.
+func withSources(path string) []string {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	if !slices.Contains([]string{"bin", "dist", "build", "out"}, filepath.Base(dir)) || !strings.HasSuffix(name, "js") {
+		return []string{path}
+	}
+	return []string{filepath.Join(dir, "..", name), filepath.Join(dir, "..", "src", name), path}
 }
 
 func (n *nodeModules) resolve(dir, name string) string {
@@ -86,12 +98,8 @@ func (n *nodeModules) folder(path string) string {
 		return ""
 	}
 	var candidates []string
-	if main := filepath.ToSlash(filepath.Clean(n.read(filepath.Join(path, "package.json")).Get("main").Scalar())); main != "." {
-		// The main file may be one that tsc writes, as bin/index.js is for index.ts.
-		if folder, rest, _ := strings.Cut(main, "/"); slices.Contains([]string{"bin", "dist", "build", "out", "lib"}, folder) {
-			candidates = append(candidates, rest, "src/"+rest)
-		}
-		candidates = append(candidates, main, main+"/index")
+	if main := n.read(filepath.Join(path, "package.json")).Get("main").Scalar(); main != "" {
+		candidates = append(withSources(main), filepath.Join(main, "index"), filepath.Join("src", filepath.Base(main)))
 	}
 	for _, candidate := range append(candidates, "index") {
 		if found := n.file(filepath.Join(path, candidate)); found != "" {
@@ -107,7 +115,7 @@ func (n *nodeModules) read(path string) tree.Setting {
 	if ok {
 		return setting
 	}
-	if file, err := n.files.Read(path); err == nil {
+	if file := n.readFile(path); file != nil {
 		// YAML takes the trailing commas.
 		bare := &nodegroup.File{Text: strings.ReplaceAll(commentPattern().ReplaceAllString(file.Text, "$1"), "\t", " ")}
 		if documents, _ := yamlsrc.Parse(bare, yamlsrc.Literal); len(documents) > 0 {

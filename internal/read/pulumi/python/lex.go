@@ -72,7 +72,9 @@ func (l *lexer) fail(offset int, cause string) {
 // emit adds the token that ends at an offset, and moves past it.
 func (l *lexer) emit(kind tokenKind, end int) {
 	l.tokens = append(l.tokens, token{kind, l.text[l.offset:end], l.offset, end})
-	l.offset = end
+	if l.offset = end; len(l.tokens) > expr.MaxTokens {
+		panic(refusal{&source.Error{Path: l.file.Path, Err: expr.ErrTooLong}})
+	}
 }
 
 // startLine moves to the next line with code, if there is one, and opens or closes blocks by its indentation.

@@ -16,6 +16,8 @@ const (
 	signatureKey = "4dabf18193072939515e22adb298388d"
 )
 
+const launchConfiguration = "aws:ec2:LaunchConfiguration"
+
 // links finds the resource that an input points at.
 type links struct {
 	byURN map[string]record
@@ -80,14 +82,11 @@ func (l links) dependencies(r record, input string) []record {
 // clean makes Pulumi's marks unknown, and each id of another resource an output of it, as in a program.
 func (l links) clean(node *tree.Node, key string, dependencies []record) *tree.Node {
 	_, signed := node.Lookup(signatureKey)
-	isLink := key == "id" || key == "launchTemplateId" || key == "clusterName" || key == "launchConfiguration"
-	switch other, isID := l.byID[node.Scalar]; {
+	switch target, isLink := l.target(node, key, dependencies); {
 	case signed, node.Scalar == maskedSecret:
 		return &tree.Node{Kind: tree.Unknown, At: node.At.FirstLine(), Ref: resource.SecretRef(node.At.Text()), Why: resource.SecretReason}
-	case isID && (isLink || key == "subnetIds" || key == "vpcZoneIdentifiers"):
-		return output(node, other)
-	case node.Scalar == unknownValue && (isLink || key == "name") && len(dependencies) == 1:
-		return output(node, dependencies[0])
+	case isLink:
+		return output(node, target)
 	case node.Scalar == unknownValue:
 		return &tree.Node{Kind: tree.Unknown, At: node.At, Why: "the preview does not know it yet; lint the output of 'pulumi stack export' after the update"}
 	}
@@ -99,6 +98,29 @@ func (l links) clean(node *tree.Node, key string, dependencies []record) *tree.N
 		node.Entries[i].Value = l.clean(entry.Value, key, dependencies)
 	}
 	return node
+}
+
+// target returns the resource that the string under a key points at: the one with that id, or else the only dependency that fits.
+func (l links) target(node *tree.Node, key string, dependencies []record) (record, bool) {
+	var wanted string
+	switch key {
+	case "id", "name", "launchTemplateId", "launchTemplateName":
+		wanted = "aws:ec2:LaunchTemplate"
+	case "launchConfiguration":
+		wanted = launchConfiguration
+	case "clusterName":
+		wanted = "aws:eks:Cluster"
+	case "subnetIds", "vpcZoneIdentifiers":
+		wanted, dependencies = "aws:ec2:Subnet", nil
+	}
+	if other, ok := l.byID[node.Scalar]; ok && other.shortType() == wanted {
+		return other, true
+	}
+	fitting := slices.DeleteFunc(slices.Clone(dependencies), func(other record) bool { return other.shortType() != wanted })
+	if node.Kind != tree.String || len(fitting) != 1 {
+		return nil, false
+	}
+	return fitting[0], true
 }
 
 func output(node *tree.Node, of record) *tree.Node {
@@ -115,7 +137,7 @@ func (l links) nodeStackInputs(r record) *tree.Node {
 		}})
 	}
 	for _, other := range l.dependencies(r, "templateBody") {
-		if other.shortType() == "aws:ec2:LaunchConfiguration" {
+		if other.shortType() == launchConfiguration {
 			inputs.Entries = append(inputs.Entries, tree.Entry{Key: "launchConfiguration", At: at, Value: output(inputs, other)})
 		}
 	}
