@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -68,6 +70,20 @@ func (m *Machine) unaryTest(operator string, operand traced.Text) status {
 		}
 	}
 	return undecided
+}
+
+// grep decides the search for plain text in a known file, with which scripts guard an edit.
+func (m *Machine) grep(o options) status {
+	if len(o.operands) != 2 || slices.ContainsFunc(slices.Collect(maps.Keys(o.flags)), func(flag string) bool {
+		return flag != "-q" && flag != "-s" && flag != "-F"
+	}) {
+		return undecided
+	}
+	pattern, content := o.operands[0], m.read(o.operands[1])
+	if !pattern.Known() || !content.Known() || strings.ContainsAny(pattern.String(), `\^$*[`) {
+		return undecided
+	}
+	return statusOf(strings.Contains(content.String(), pattern.String()))
 }
 
 func compare(left traced.Text, operator string, right traced.Text) status {

@@ -49,6 +49,8 @@ func (m *Machine) otherCommand(call Call) status {
 		m.Print(traced.Hole(call.At))
 	}
 	switch {
+	case name == "grep":
+		return m.grep(parseOptions(call.Args))
 	case listed(probes, name):
 		return undecided
 	case listed(readers, name):
