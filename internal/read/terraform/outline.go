@@ -26,6 +26,8 @@ type outline struct {
 	exists       bool
 	// byKops says that it is the output of kops update cluster --target=terraform.
 	byKops bool
+	// unread are the files that could not be looked at, and why.
+	unread map[string]error
 	// callees are the sources of its local modules: as written for one file, and as folders for a folder.
 	callees []string
 }
@@ -132,7 +134,13 @@ func (all *outlines) of(dir string) outline {
 
 func (all *outlines) scan(dir string) (whole outline) {
 	for _, path := range all.loader.Paths(dir) {
-		text, _ := all.files.Peek(path)
+		text, err := all.files.Peek(path)
+		if err != nil {
+			if whole.unread == nil {
+				whole.unread = map[string]error{}
+			}
+			whole.unread[path] = err
+		}
 		o := outlineOf(text, strings.EqualFold(filepath.Ext(path), ".json"))
 		whole.exists, whole.groups = true, max(whole.groups, o.groups)
 		whole.supports = whole.supports || o.supports

@@ -55,6 +55,13 @@ func TestPlans(t *testing.T) {
 				planned(`aws_eks_node_group.gone`, "delete", `null`, "")),
 			1, nil,
 		},
+		"a state": {
+			`{"format_version": "1.0", "values": {"root_module": {"child_modules": [{"resources": [{
+				"address": "module.m.aws_eks_node_group.g", "type": "aws_eks_node_group", "name": "g", "values": {"node_group_name": "g",
+					"ami_type": "AL2_x86_64", "instance_types": ["g5.xlarge"], "disk_size": 20, "launch_template": [{"id": "lt-1"}]}}]}]}}}`,
+			1,
+			[]string{"gpu-needs-accelerated-ami g"},
+		},
 		"self-managed": {
 			planOf(`{}`,
 				planned(`aws_autoscaling_group.g`, "create", `{"name": "g", "min_size": 2, "max_size": 1, "launch_template": [{"id": "lt-1"}]}`, ""),
@@ -82,8 +89,9 @@ func TestPlans(t *testing.T) {
 
 func TestPlanRefusals(t *testing.T) {
 	for want, plan := range map[string]string{
-		"invalid JSON":   samplePlan[:len(samplePlan)-1],
-		"format_version": strings.Replace(samplePlan, "1.2", "2.0", 1),
+		"invalid JSON":              samplePlan[:len(samplePlan)-1],
+		"plan.json:1: invalid JSON": "[command]terraform show -json\n" + samplePlan,
+		"format_version":            strings.Replace(samplePlan, "1.2", "2.0", 1),
 	} {
 		if failures := readAll(files{"plan.json": plan}).Failures; len(failures) != 1 || !strings.Contains(failures[0].Error(), want) {
 			t.Errorf("got %v, want %q", failures, want)

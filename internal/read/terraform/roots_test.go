@@ -169,6 +169,9 @@ func TestSkipped(t *testing.T) {
 	}
 	expect(t, "skipped", paths, "eks/terragrunt.hcl", "tfplan")
 
+	if skipped := readAll(files{"main.tf": "\x00GITCRYPT\x00"}).Skipped; len(skipped) != 1 {
+		t.Errorf("an encrypted file gives %v", skipped)
+	}
 	generated := readAll(files{"kubernetes.tf": `resource "aws_autoscaling_group" "nodes" {
 		tags = [{ key = "kops.k8s.io/instancegroup" }, { key = "k8s.io/role/node" }, { key = "kubernetes.io/cluster/a" }]
 	}`})

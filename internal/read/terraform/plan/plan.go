@@ -35,16 +35,23 @@ func isDecoded(kind string) bool {
 	return false
 }
 
-// Sniff reports whether a text, which may be cut short, is a plan.
+// Sniff reports whether a text, which may be cut short, is a plan or a state.
+// One after lines that a CI wrapper printed counts too, so that it is refused rather than passed over.
 func Sniff(text string) bool {
-	return strings.HasPrefix(strings.TrimLeft(text, " \t\r\n"), "{") && strings.Contains(text, `"format_version"`) &&
-		(strings.Contains(text, `"planned_values"`) || strings.Contains(text, `"resource_changes"`))
+	_, rest, found := strings.Cut(text, `"format_version"`)
+	if !found || !strings.Contains(text, `"root_module"`) && !strings.Contains(text, `"planned_values"`) && !strings.Contains(text, `"resource_changes"`) {
+		return false
+	}
+	before := strings.TrimLeft(text[:len(text)-len(rest)], " \t\r\n")
+	return strings.HasPrefix(before, "{") || strings.Contains(before, "\n{")
 }
 
 // plan is one plan as it is being read.
 type plan struct {
 	in   *read.Input
 	file *nodegroup.File
+	// isState says that every resource exists already.
+	isState bool
 	// resources are in the order of the plan, and byType and byAddress index them.
 	resources []*resource
 	byType    map[string][]*resource
@@ -103,6 +110,7 @@ func (p *plan) load() error {
 	p.providers, p.variables = configuration["provider_config"], sections["variables"]
 	p.addBlocks(configuration["root_module"], "")
 
+	p.isState = !sections["values"].At.IsZero()
 	changes := map[string]map[string]jsonsrc.Value{}
 	var inOrder []map[string]jsonsrc.Value
 	for _, change := range sections["resource_changes"].Members() {
@@ -117,6 +125,10 @@ func (p *plan) load() error {
 	for _, fields := range inOrder {
 		p.add(fields, fields["change"].Get("after"), jsonsrc.Value{}, fields["change"])
 	}
+	// Without a plan file, terraform show prints the state.
+	eachResource(sections["values"].Get("root_module"), func(fields map[string]jsonsrc.Value) {
+		p.add(fields, fields["values"], fields["sensitive_values"], jsonsrc.Value{})
+	})
 	// What data sources read while planning is only in the prior state.
 	eachResource(sections["prior_state"].Get("values", "root_module"), func(fields map[string]jsonsrc.Value) {
 		if fields["mode"].Str() == "data" {

@@ -34,7 +34,7 @@ func (p *plan) add(fields map[string]jsonsrc.Value, values, sensitive, change js
 	r.module, r.key, _ = strings.Cut(address, r.kind+"."+fields["name"].Str())
 	r.block = p.blocks[withoutKeys(address)]
 	details := members(change)
-	r.exists = !change.At.IsZero() && !strings.Contains(details["actions"].At.Text(), `"create"`)
+	r.exists = p.isState || !change.At.IsZero() && !strings.Contains(details["actions"].At.Text(), `"create"`)
 
 	r.mark(node, details["after_unknown"].Tree(), func(name string) *tree.Node {
 		return &tree.Node{Kind: tree.Unknown, MaybeNull: true, Why: name + " is only known once Terraform has run"}
