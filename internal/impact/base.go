@@ -133,18 +133,3 @@ func (h history) read(paths []string) (old, current *side) {
 		return side{name: "new", in: h.settings.Input(files), root: h.root}.load(request(onDisk))
 	})
 }
-
-// varFileInBase returns the path under which the base has a var file, or "" if the change adds it.
-func (h history) varFileInBase(base *source.FS, path string) string {
-	resolved, _ := resolve(path)
-	if _, inside := h.name(resolved); inside && h.inBase(resolved) {
-		return resolved
-	} else if inside {
-		return h.renamedFrom(base, resolved)
-	}
-	// One that is kept outside the repository serves both sides.
-	if content, err := h.settings.Input(source.New(h.settings.WorkDir)).Files.Raw(path); err == nil {
-		base.Overlay(path, content)
-	}
-	return path
-}

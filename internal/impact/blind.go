@@ -133,7 +133,7 @@ func isTerraform(file string) bool {
 // explain says why the spot leaves an effect unknown.
 func (b blindSpot) explain() string {
 	if b.kind == partial {
-		return "some groups on the " + b.side.name + " side are out of sight (" + b.Place.String() + ": " + b.reason + ")"
+		return "some groups on the " + b.side.name + " side are out of sight (" + b.location() + ": " + b.reason + ")"
 	}
-	return "the " + b.side.name + " side cannot be read (" + b.Place.String() + ": " + b.reason + ")"
+	return "the " + b.side.name + " side cannot be read (" + b.location() + ": " + b.reason + ")"
 }

@@ -30,12 +30,12 @@ func text(r *Report) string {
 }
 
 func stack(groups ...string) string {
-	template := "Resources:\n"
+	template := []byte("Resources:\n")
 	for _, group := range groups {
 		id, properties, _ := strings.Cut(group, " ")
-		template += fmt.Sprintf("  %s:\n    Type: AWS::EKS::Nodegroup\n    Properties: {%s}\n", id, properties)
+		template = fmt.Appendf(template, "  %s:\n    Type: AWS::EKS::Nodegroup\n    Properties: {%s}\n", id, properties)
 	}
-	return template
+	return string(template)
 }
 
 func eksctlFile(cluster string, groups ...string) string {
@@ -72,12 +72,14 @@ func TestIdentity(t *testing.T) {
 		{"two renames at once", files{"a.yaml": stack("A", "B "+gpu)}, files{"a.yaml": stack("C "+gpu, "D")}, "replace C, replace D", "key: B -> C"},
 		{
 			"a group that moves to another stack",
-			files{"a.yaml": stack("A", "B"), "b.yaml": stack("C")}, files{"a.yaml": stack("A"), "b.yaml": stack("B", "C")},
+			files{"a.yaml": stack("A", "B"), "b.yaml": stack("C")},
+			files{"a.yaml": stack("A"), "b.yaml": stack("B", "C")},
 			"delete B, create B", "--template-file a.yaml",
 		},
 		{
 			"templates that move together",
-			files{"x/dev.yaml": stack("A"), "x/prod.yaml": stack("A " + gpu)}, files{"z/prod.yaml": stack("A " + gpu), "zz/dev.yaml": stack("A")},
+			files{"x/dev.yaml": stack("A"), "x/prod.yaml": stack("A " + gpu)},
+			files{"z/prod.yaml": stack("A " + gpu), "zz/dev.yaml": stack("A")},
 			"", "",
 		},
 		{"a template that is gone", files{"a.yaml": stack("A")}, files{}, "delete A", "nothing will delete the group"},
@@ -94,12 +96,14 @@ func TestIdentity(t *testing.T) {
 		{"a Cluster without its groups", files{"c.yaml": fmt.Sprintf(cluster, "1.32.0")}, files{"c.yaml": fmt.Sprintf(cluster, "1.33.0")}, "roll shop", "cluster --name shop --yes"},
 		{
 			"a Cluster with its groups",
-			files{"c.yaml": fmt.Sprintf(cluster, "1.32.0"), "g.yaml": kopsGroup("a", "")}, files{"c.yaml": fmt.Sprintf(cluster, "1.33.0"), "g.yaml": kopsGroup("a", "")},
+			files{"c.yaml": fmt.Sprintf(cluster, "1.32.0"), "g.yaml": kopsGroup("a", "")},
+			files{"c.yaml": fmt.Sprintf(cluster, "1.33.0"), "g.yaml": kopsGroup("a", "")},
 			"roll a", "",
 		},
 		{
 			"an edited patch",
-			files{"kustomization.yaml": overlay, "patch.yaml": fmt.Sprintf(patch, 1)}, files{"kustomization.yaml": overlay, "patch.yaml": fmt.Sprintf(patch, 2)},
+			files{"kustomization.yaml": overlay, "patch.yaml": fmt.Sprintf(patch, 1)},
+			files{"kustomization.yaml": overlay, "patch.yaml": fmt.Sprintf(patch, 2)},
 			"in-place apps", "",
 		},
 		{"a new patch", files{}, files{"kustomization.yaml": overlay, "patch.yaml": fmt.Sprintf(patch, 2)}, "unknown apps", ""},
@@ -108,14 +112,16 @@ func TestIdentity(t *testing.T) {
 		{"a moved chart", files{"t.yaml": fmt.Sprintf(chart, "a")}, files{"u/t.yaml": fmt.Sprintf(chart, "a")}, "", "Not compared: 1"},
 		{
 			"a deletion beside an edited chart",
-			files{"a.yaml": stack("A", "B"), "t.yaml": fmt.Sprintf(chart, "a")}, files{"a.yaml": stack("A"), "t.yaml": fmt.Sprintf(chart, "b")},
+			files{"a.yaml": stack("A", "B"), "t.yaml": fmt.Sprintf(chart, "a")},
+			files{"a.yaml": stack("A"), "t.yaml": fmt.Sprintf(chart, "b")},
 			"delete B, unknown t.yaml", "",
 		},
 		{"a pool that becomes a chart", files{"p.yaml": fmt.Sprintf(patch, 1)}, files{"chart/t.yaml": fmt.Sprintf(chart, "a")}, "unknown apps", ""},
 		{"groups that pass out of sight", files{"main.tf": module("{ a = {} }")}, files{"main.tf": module("var.more")}, "unknown a", "out of sight"},
 		{
 			"a deletion beside groups out of sight",
-			files{"main.tf": module("merge(var.more, { a = {}, b = {} })")}, files{"main.tf": module("merge(var.more, { a = {} })")},
+			files{"main.tf": module("merge(var.more, { a = {}, b = {} })")},
+			files{"main.tf": module("merge(var.more, { a = {} })")},
 			"delete b", "",
 		},
 		{"an edit of a module that is not read", files{"main.tf": fmt.Sprintf(old, 3)}, files{"main.tf": fmt.Sprintf(old, 4)}, "unknown main.tf", ""},
@@ -187,11 +193,11 @@ func TestLongValuesShowWhatDiffers(t *testing.T) {
 
 func TestValuesThatExpandAreBounded(t *testing.T) {
 	doubling := func(leaf string) files {
-		code := "locals {\n  l0 = { a = \"" + leaf + "\" }\n"
+		code := fmt.Appendf(nil, "locals {\n  l0 = { a = %q }\n", leaf)
 		for i := 1; i <= 40; i++ {
-			code += fmt.Sprintf("  l%d = { a = local.l%d, b = local.l%[2]d }\n", i, i-1)
+			code = fmt.Appendf(code, "  l%d = { a = local.l%d, b = local.l%[2]d }\n", i, i-1)
 		}
-		return files{"main.tf": code + "}\n" + module("{ a = { metadata_options = local.l40 } }")}
+		return files{"main.tf": string(code) + "}\n" + module("{ a = { metadata_options = local.l40 } }")}
 	}
 	report := compare(doubling("x"), doubling("y"))
 	var out bytes.Buffer
@@ -230,4 +236,18 @@ func FuzzCompare(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkCompare(b *testing.B) {
+	groups := func(size int) files {
+		var all []string
+		for i := range 1000 {
+			all = append(all, fmt.Sprintf("g%d = { max_size = %d }", i, size))
+		}
+		return files{"main.tf": module("{" + strings.Join(all, "\n") + "}")}
+	}
+	before, after := groups(3), groups(4)
+	for b.Loop() {
+		compare(before, after)
+	}
 }

@@ -1,51 +1,86 @@
 package impact
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/nodefit/nodefit/internal/source"
+	"github.com/nodefit/nodefit/internal/read/change"
 )
 
-// renamedFrom returns the var file of the base that is gone and is most like
-// path, or "". To have git find it would run the repository's filters.
-func (h history) renamedFrom(base *source.FS, path string) string {
-	files := source.New(h.settings.WorkDir)
-	files.Allow(h.root)
-	text, _ := files.Peek(path)
-
-	best, bestShare := "", 0.0
-	for _, name := range slices.Sorted(slices.Values(h.tree.Files())) {
-		former := filepath.Join(h.root, name)
-		if filepath.Ext(former) != filepath.Ext(path) || onDisk(former) {
+// followMovedHomes takes a home that only the new side has for one that only the
+// old side has, if they share IDs: a file, folder or var file was renamed.
+func (m *matcher) followMovedHomes() {
+	inOld, inNew := map[home]bool{}, map[home]bool{}
+	for _, g := range m.new {
+		inNew[m.homes[g]] = true
+	}
+	gone := map[identity][]home{}
+	for _, g := range m.old {
+		if inOld[m.homes[g]] = true; !inNew[m.homes[g]] {
+			id := identity{home{tool: g.Tool}, g.ID}
+			gone[id] = append(gone[id], m.homes[g])
+		}
+	}
+	type move struct{ from, to home }
+	var moves []move
+	shared := map[move]int{}
+	for _, g := range m.new {
+		if inOld[m.homes[g]] {
 			continue
 		}
-		before, _ := base.Peek(former)
-		if share := likeness(before, text); share >= 0.5 && share > bestShare {
-			best, bestShare = former, share
-		}
-	}
-	return best
-}
-
-// likeness rates two var files from 0 to 1: half for the lines that set the same name, and half for equal lines.
-func likeness(a, b string) float64 {
-	features := func(text string) map[string]bool {
-		found := map[string]bool{}
-		for line := range strings.Lines(text) {
-			if line = strings.Join(strings.Fields(line), ""); line != "" {
-				name, _, _ := strings.Cut(strings.Replace(line, ":", "=", 1), "=")
-				found["line "+line], found["name "+name] = true, true
+		for _, from := range gone[identity{home{tool: g.Tool}, g.ID}] {
+			candidate := move{from, m.homes[g]}
+			if shared[candidate]++; shared[candidate] == 1 {
+				moves = append(moves, candidate)
 			}
 		}
-		return found
 	}
-	before, after, shared := features(a), features(b), 0
-	for feature := range before {
-		if after[feature] {
-			shared++
+	slices.SortStableFunc(moves, func(a, b move) int {
+		return cmp.Or(shared[b]-shared[a], closeness(b.from, b.to)-closeness(a.from, a.to))
+	})
+	movedTo, filled := map[home]home{}, map[home]bool{}
+	for _, candidate := range moves {
+		if _, moved := movedTo[candidate.from]; !moved && !filled[candidate.to] {
+			movedTo[candidate.from], filled[candidate.to] = candidate.to, true
 		}
 	}
-	return float64(shared) / float64(max(len(before), len(after), 1))
+	for _, g := range m.old {
+		if to, moved := movedTo[m.homes[g]]; moved {
+			m.homes[g] = to
+		}
+	}
+}
+
+// maxRenameTrials bounds the search for renames. Past it, groups are reported as deleted and created, which is as true.
+const maxRenameTrials = 2500
+
+// joinRenamed pairs a group that goes with one that comes, if they launch the same nodes.
+func (m *matcher) joinRenamed() {
+	var candidates []pair
+	edits, trials := map[pair]int{}, 0
+	for _, old := range m.old {
+		for _, g := range m.new {
+			if m.homes[old] != m.homes[g] || old.Resource != g.Resource || trials == maxRenameTrials {
+				continue
+			}
+			trials++
+			p := pair{Pair: change.Pair{Old: old, New: g}, renamed: true}
+			if table := tableFor(p.Pair); table.Rename.Effect != "" {
+				others := slices.DeleteFunc(table.Judge(p.Pair), func(c change.Change) bool { return followsName(p, c) })
+				if !slices.ContainsFunc(others, func(c change.Change) bool { return c.Effect.Compare(change.InPlace) < 0 }) {
+					candidates, edits[p] = append(candidates, p), len(others)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b pair) int { return edits[a] - edits[b] })
+	m.take(candidates)
+}
+
+// followsName reports whether a change is no more than the group's new name, in a value or as one.
+func followsName(p pair, c change.Change) bool {
+	const names change.Fields = "name node_group_name node_group_name_prefix name_prefix NodegroupName AutoScalingGroupName"
+	before, after := Value{c.Old}.full(), Value{c.New}.full()
+	return names.Cover(c.Path) || strings.ReplaceAll(before, p.Old.Name, p.New.Name) == after
 }

@@ -7,9 +7,11 @@ package impact
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/nodefit/nodefit/internal/read/change"
 	"github.com/nodefit/nodefit/internal/source"
+	"github.com/nodefit/nodefit/nodegroup"
 )
 
 // Report is what a change does.
@@ -74,4 +76,13 @@ func (r *Report) Has(effect change.Effect) bool {
 	return slices.ContainsFunc(r.Groups, func(g Group) bool {
 		return slices.ContainsFunc(g.Changes, func(c Change) bool { return c.Effect == effect })
 	})
+}
+
+func placeOf(at nodegroup.Range) Place { return Place{at.File.Path, at.File.Position(at.Start).Line} }
+
+func (p Place) location() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
 }

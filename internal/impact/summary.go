@@ -68,5 +68,5 @@ func (g Group) whereabouts() string {
 	if g.Name == "" {
 		return ""
 	}
-	return g.Tool + ", " + g.Place.String()
+	return g.Tool + ", " + g.location()
 }

@@ -42,7 +42,7 @@ func (r *Report) WriteText(out io.Writer, options TextOptions) error {
 				continue
 			}
 			before, after := c.shown()
-			fmt.Fprintf(w, "  %s %s\n    %s%s\n", plain(c.Field+": "+before+" -> "+after), paint(dim, "("+plain(c.source().String())+")"), label, plain(c.Message))
+			fmt.Fprintf(w, "  %s %s\n    %s%s\n", plain(c.Field+": "+before+" -> "+after), paint(dim, "("+plain(c.source().location())+")"), label, plain(c.Message))
 		}
 		if g.Cost != nil {
 			fmt.Fprintf(w, "  %s %s; %s\n", paint(bold, "cost:"), g.Cost, plain(g.Cost.Prices))

@@ -5,7 +5,6 @@ package change
 
 import (
 	"slices"
-	"strings"
 )
 
 // Effect is what a change does to running nodes once its steps are taken.
@@ -52,47 +51,6 @@ func Then(effect Effect, message string, steps ...Step) Outcome {
 // Trap is Then for an outcome that is not what the edit suggests.
 func Trap(effect Effect, message string, steps ...Step) Outcome {
 	return Outcome{Effect: effect, Message: message, Steps: steps, Trap: true}
-}
-
-// Step is a command that applies a change.
-type Step struct {
-	Stage   Stage
-	Command string
-}
-
-// Stage orders the steps of a group.
-type Stage uint8
-
-// The stages.
-const (
-	Prepare Stage = iota
-	Apply
-	Finish
-)
-
-// Run returns the step that runs a command. Words are quoted as a shell needs,
-// except that a [Blank] is left for the user to fill in.
-func (s Stage) Run(words ...string) Step {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = quote(word)
-	}
-	return Step{Stage: s, Command: strings.Join(quoted, " ")}
-}
-
-// Blank is a word of a command that the files do not give, such as <cluster>.
-func Blank(what string) string { return "<" + what + ">" }
-
-func quote(word string) string {
-	const (
-		letters = "abcdefghijklmnopqrstuvwxyz"
-		plain   = letters + "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
-	)
-	inner := strings.TrimSuffix(strings.TrimPrefix(word, "<"), ">")
-	if word != "" && strings.Trim(word, plain) == "" || word == Blank(inner) && strings.Trim(inner, letters+"-") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // NotListed is the message for a field that no table covers.

@@ -29,6 +29,10 @@ func Changes(pair change.Pair) change.Table {
 	} else {
 		table.Sections = u.autoScalingGroup()
 	}
+	table.Sections = append(table.Sections, change.Section{
+		Of:   change.In(roleCondition),
+		Rows: []change.Row{{Fields: change.Any, Outcome: u.then(change.Unknown, "it decides whether the group exists, and is not known; pass its parameters with --var")}},
+	})
 	return table
 }
 

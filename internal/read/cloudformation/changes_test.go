@@ -115,3 +115,18 @@ func TestChangesFollowTheUpdatePolicy(t *testing.T) {
 			Run(t, edit{Old: "ops", New: "dev", Want: "LaunchConfiguration.KeyName=" + want})
 	}
 }
+
+func TestChangesOfACondition(t *testing.T) {
+	group := changingASG.With("Resources:", "Conditions: {Wanted: !Equals [!Ref Size, 1], Always: !Equals [a, a]}\nResources:")
+	group.Run(t, edit{New: "Condition: Wanted", Want: "Condition=unknown"}, edit{New: "Condition: Always"})
+	group.With("#+", "Condition: Wanted").Run(t, edit{Old: "Size, 1]", New: "Size, 2]", Want: "Condition=unknown"})
+}
+
+func TestChangesOfAnImageAndOfTheCluster(t *testing.T) {
+	changingNodegroup.With("KeyName: ops", `ImageId: "{{resolve:ssm:/aws/service/bottlerocket/aws-k8s-1.32/x86_64/latest/image_id}}"`).Run(t,
+		edit{Old: "1.32", New: "1.33", Want: "LaunchTemplateData.ImageId=roll"},
+		edit{Old: "/aws/service", New: "/team", Want: "LaunchTemplateData.ImageId=unknown"},
+	)
+	changingNodegroup.With("Resources:", "Resources:\n  Shop: {Type: 'AWS::EKS::Cluster', Properties: {Name: shop, Version: '1.32'}}").
+		Run(t, edit{Old: "1.32", New: "1.33", Want: "Cluster.Version=not-applied!"})
+}

@@ -11,14 +11,25 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
+// roleCondition is the condition under which a group exists.
+const roleCondition read.Role = "condition"
+
 func (s *stack) newGroup(r *resource) *read.Group {
+	condition := &tree.Node{Kind: tree.Bool, Scalar: "true"}
+	if name := r.Get("Condition").Scalar(); name != "" {
+		condition = s.condition(name)
+	}
+	written := r.Get("Condition").At
+	exists := &tree.Node{Kind: tree.Map, At: r.At, Entries: []tree.Entry{{Key: "Condition", At: written, Value: condition}}}
 	return &read.Group{
 		Group: nodegroup.Group{
 			Name: r.Name, Tool: "cloudformation", At: r.Head(),
 			Scope: r.At.File.Path, ID: r.Name, Editable: !s.generated,
 		},
-		Resource:   r.kind,
-		Definition: map[read.Role]tree.Setting{read.Self: s.properties(r), read.Meta: s.evaluated(r, "UpdatePolicy")},
+		Resource: r.kind,
+		Definition: map[read.Role]tree.Setting{
+			read.Self: s.properties(r), read.Meta: s.evaluated(r, "UpdatePolicy"), roleCondition: tree.Root(exists),
+		},
 	}
 }
 

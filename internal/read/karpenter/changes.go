@@ -50,8 +50,10 @@ func Changes(pair change.Pair, hosted []change.Step) change.Table {
 			Name: kindClass, Of: change.In(read.Template, "spec"),
 			Rows: []change.Row{
 				{Fields: "ipPrefixCount", Outcome: change.Then(change.NewNodesOnly, "no node drifts; new nodes get it", class...)},
-				{Fields: "subnetSelectorTerms capacityReservationSelectorTerms", When: change.Edit.Extended,
-					Outcome: change.Then(change.NewNodesOnly, "all that was selected still is, so no node drifts", class...)},
+				{
+					Fields: "subnetSelectorTerms capacityReservationSelectorTerms", When: change.Edit.Extended,
+					Outcome: change.Then(change.NewNodesOnly, "all that was selected still is, so no node drifts", class...),
+				},
 				{Fields: selectorTerms, Outcome: change.Then(change.Roll,
 					"only the nodes whose image, subnet, security groups or reservation is no longer what the terms select drift", class...)},
 				{Fields: "amiFamily", When: func(e change.Edit) bool { return repeatsAlias(pair, e) }},

@@ -47,10 +47,14 @@ func Changes(pair change.Pair) change.Table {
 			Rows: []change.Row{
 				{Fields: "kubelet", When: func(e change.Edit) bool { return overridden(pair, e) }},
 				{Fields: "containerd", When: func(e change.Edit) bool { return overridden(pair, e) }},
-				{Fields: "kubernetesVersion containerd containerRuntime docker " + kubeletOf(g),
-					Outcome: change.Then(change.Roll, rolls, storeCluster, run.update, run.roll)},
-				{Fields: "hooks fileAssets sysctlParameters kubeProxy ntp",
-					Outcome: change.Then(change.Unknown, "it rolls the groups whose role it applies to", storeCluster, run.update)},
+				{
+					Fields:  "kubernetesVersion containerd containerRuntime docker " + kubeletOf(g),
+					Outcome: change.Then(change.Roll, rolls, storeCluster, run.update, run.roll),
+				},
+				{
+					Fields:  "hooks fileAssets sysctlParameters kubeProxy ntp",
+					Outcome: change.Then(change.Unknown, "it rolls the groups whose role it applies to", storeCluster, run.update),
+				},
 			},
 		}},
 	}
@@ -74,11 +78,15 @@ func awsRows(run kopsCommands) []change.Row {
 		{Fields: "minSize maxSize", Outcome: then(change.InPlace, "kops update cluster resizes the group; no node is replaced")},
 		{Fields: "mixedInstancesPolicy subnets", Outcome: then(change.NewNodesOnly,
 			"the launch template does not change, so a rolling update passes over the running nodes unless it is given --force")},
-		{Fields: "suspendProcesses capacityRebalance instanceProtection externalLoadBalancers autoscale autoscalePriority",
-			Outcome: then(change.InPlace, "the running group is updated; no node is replaced")},
-		{Fields: "maxPrice cpuCredits tenancy volumes associatePublicIp additionalSecurityGroups instanceMetadata detailedInstanceMonitoring",
+		{
+			Fields:  "suspendProcesses capacityRebalance instanceProtection externalLoadBalancers autoscale autoscalePriority",
+			Outcome: then(change.InPlace, "the running group is updated; no node is replaced"),
+		},
+		{
+			Fields: "maxPrice cpuCredits tenancy volumes associatePublicIp additionalSecurityGroups instanceMetadata detailedInstanceMonitoring",
 			Outcome: change.Then(change.Roll, "kops update cluster makes a new launch template version, and kops rolling-update cluster replaces the nodes",
-				run.store, run.update, run.roll)},
+				run.store, run.update, run.roll),
+		},
 	}
 }
 

@@ -85,7 +85,7 @@ func givesAny(g *read.Group, names string) bool {
 
 func managedComponent(p eksapi.Provider) []change.Section {
 	if isTrue(argument(p.Latest(), "ignoreScalingChanges")) {
-		p.Ignored, p.Ignorer = eksapi.Paths{{"scalingConfig", "desiredSize"}}, "what "+p.Dialect.Key("IgnoreScalingChanges")+" ignores"
+		p.Ignored, p.Ignorer = eksapi.Paths{{"scalingConfig", "desiredSize"}}, p.Dialect.Key("IgnoreScalingChanges")
 	}
 	both := func(names string) func(change.Edit) bool {
 		return func(change.Edit) bool { return givesAny(p.Old, names) && givesAny(p.New, names) }
@@ -96,13 +96,17 @@ func managedComponent(p eksapi.Provider) []change.Section {
 
 	sections := p.NodeGroup([]change.Row{
 		{Fields: "ignoreScalingChanges", Outcome: change.Then(change.NotApplied, eksapi.GovernsOnly)},
-		{Fields: "version", When: func(change.Edit) bool { return argument(p.New, "amiId").IsSet() },
-			Outcome: change.Trap(change.NotApplied, "beside an image id the version is not sent: change the image")},
+		{
+			Fields: "version", When: func(change.Edit) bool { return argument(p.New, "amiId").IsSet() },
+			Outcome: change.Trap(change.NotApplied, "beside an image id the version is not sent: change the image"),
+		},
 		{Fields: "amiType gpu labels operatingSystem taints", When: both(userDataInputs), Outcome: roll},
 		{Fields: "diskSize " + templateInputs, When: both(templateInputs), Outcome: roll},
 		{Fields: templateInputs, When: func(change.Edit) bool { return givesAny(p.Old, templateInputs) != givesAny(p.New, templateInputs) }, Outcome: otherTemplate},
-		{Fields: "gpu", When: func(change.Edit) bool { return argument(p.New, "operatingSystem").IsUnset() },
-			Outcome: change.Trap(change.NotApplied, "by itself it picks no image: set "+p.Dialect.Key("OperatingSystem")+" too")},
+		{
+			Fields: "gpu", When: func(change.Edit) bool { return argument(p.New, "operatingSystem").IsUnset() },
+			Outcome: change.Trap(change.NotApplied, "by itself it picks no image: set "+p.Dialect.Key("OperatingSystem")+" too"),
+		},
 		{Fields: "gpu operatingSystem", When: func(change.Edit) bool { return sameImage(p) }},
 		{Fields: "gpu operatingSystem nodeRole cluster", Outcome: p.Replace},
 	}...)
@@ -134,12 +138,16 @@ func selfManagedComponent(p eksapi.Provider) change.Section {
 	return change.Section{
 		Of: change.In(read.Self),
 		Rows: []change.Row{
-			{Fields: "desiredCapacity", When: func(change.Edit) bool { return isTrue(argument(g, "ignoreScalingChanges")) },
-				Outcome: eksapi.PassedOver(d.Key("IgnoreScalingChanges") + " is set, so the edit is ignored")},
+			{
+				Fields: "desiredCapacity", When: func(change.Edit) bool { return isTrue(argument(g, "ignoreScalingChanges")) },
+				Outcome: eksapi.PassedOver(d.Key("IgnoreScalingChanges") + " is set, so the edit is ignored"),
+			},
 			{Fields: "minSize desiredCapacity maxSize", Outcome: p.Then(change.InPlace, eksapi.Resizes)},
 			{Fields: "ignoreScalingChanges minRefreshPercentage", Outcome: change.Then(change.NotApplied, eksapi.GovernsOnly)},
-			{Fields: "version", When: func(change.Edit) bool { return argument(g, "amiId").IsSet() },
-				Outcome: change.Trap(change.NotApplied, "beside an image id the version picks no image: change the image")},
+			{
+				Fields: "version", When: func(change.Edit) bool { return argument(g, "amiId").IsSet() },
+				Outcome: change.Trap(change.NotApplied, "beside an image id the version picks no image: change the image"),
+			},
 			{Fields: `amiId amiType bootstrapExtraArgs bottlerocketSettings enableDetailedMonitoring extraNodeSecurityGroups gpu instanceProfile
 				instanceProfileName instanceType keyName kubeletExtraArgs labels launchTemplateTagSpecifications metadataOptions
 				nodeadmExtraOptions nodeAssociatePublicIpAddress nodePublicKey nodeRootVolumeDeleteOnTermination nodeRootVolumeEncrypted
