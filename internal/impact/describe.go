@@ -2,6 +2,7 @@ package impact
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/nodefit/nodefit/internal/parallel"
@@ -67,6 +68,9 @@ func unknownGroup(g Group, why string) Group {
 
 // describePair returns a group without changes if nothing happens to it.
 func describePair(p pair, current *side) Group {
+	if p.New != nil {
+		p.Given = current.given(p.New)
+	}
 	g, table := p.Latest(), tableFor(p.Pair)
 	if p.New == nil && clusterIdentity(g) == "" {
 		table.Delete = deletion(p, current)
@@ -94,11 +98,20 @@ func deletion(p pair, current *side) change.Outcome {
 	if !files.IsDir(scope) && !files.IsFile(scope) {
 		return change.Trap(change.Delete, "all of "+p.Old.Scope+" is gone, so nothing will delete the group: destroy it from the old files first")
 	}
+	var environments []string
+	for _, g := range current.Groups {
+		if g.Scope == files.Display(scope) {
+			environments = append(environments, g.Environment.Name)
+		}
+	}
+	if name := p.Old.Environment.Name; name != "" && len(environments) > 0 && !slices.Contains(environments, name) && !files.IsFile(filepath.Join(scope, name)) {
+		return change.Trap(change.Delete, "the environment "+name+" has no group left; if it is gone altogether, destroy it from the old files first")
+	}
 	moved := *p.Old
 	if moved.Scope = files.Display(scope); p.Old.Scope == p.Old.At.File.Path {
 		moved.At.File = &nodegroup.File{Path: moved.Scope}
 	}
-	return tableFor(change.Pair{Old: &moved}).Delete
+	return tableFor(change.Pair{Old: &moved, Given: current.given(&moved)}).Delete
 }
 
 func judge(p pair, table change.Table) []change.Change {

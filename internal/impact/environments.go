@@ -1,7 +1,11 @@
 package impact
 
 import (
+	"cmp"
 	"encoding/json"
+	"path/filepath"
+
+	"github.com/nodefit/nodefit/internal/read"
 )
 
 // mergeEnvironments keeps the groups that change, once where they change alike in all environments, and counts the others.
@@ -41,4 +45,23 @@ func mergeEnvironments(pairs []pair, groups []Group) (changed []Group, unchanged
 		}
 	}
 	return changed, unchanged
+}
+
+// given returns what the configuration and the flags say of a group's environment, with var files from its scope.
+func (s *side) given(g *read.Group) *read.Environment {
+	root := s.in.Files.Abs(g.Scope)
+	listed := read.Environment{VarFiles: s.in.VarFiles}
+	for _, environment := range s.in.Roots[root] {
+		if environment.Name == g.Environment.Name && len(s.in.VarFiles) == 0 {
+			listed = environment
+		}
+	}
+	given := &read.Environment{Workspace: cmp.Or(s.in.Workspace, listed.Workspace)}
+	for _, path := range listed.VarFiles {
+		if relative, err := filepath.Rel(root, path); err == nil {
+			path = relative
+		}
+		given.VarFiles = append(given.VarFiles, filepath.ToSlash(path))
+	}
+	return given
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/nodefit/nodefit/internal/config"
 	"github.com/nodefit/nodefit/internal/load"
+	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/source"
 )
 
@@ -57,6 +58,10 @@ func ComparePaths(settings *config.Settings, before, after Operand) (*Report, er
 // readOperand reads one side as if the other were not there, though it may lie beside or within it.
 func readOperand(settings *config.Settings, name string, operand Operand, root, other string) *side {
 	files := source.New(settings.WorkDir)
+	// Only its name tells the language of a program, and it needs its neighbours: a stream is that file's other version.
+	if operand.Stream != nil && filepath.Ext(other) != "" && !(read.Candidate{Path: other, Named: true}).MayBeManifest() {
+		operand.Path, root = other, other
+	}
 	files.Allow(root)
 	s := side{name: name, in: settings.Input(files), root: root}
 	request := load.Request{Paths: []string{operand.Path}, Stdin: operand.Stream}

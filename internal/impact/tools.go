@@ -23,7 +23,7 @@ func tableFor(pair change.Pair) change.Table {
 	case "kops":
 		return kops.Changes(pair)
 	case "karpenter":
-		return karpenter.Changes(pair, hostSteps(pair.Latest()))
+		return karpenter.Changes(pair, hostSteps(pair))
 	case "terraform":
 		return terraform.Changes(pair)
 	case "pulumi":
@@ -33,14 +33,15 @@ func tableFor(pair change.Pair) change.Table {
 }
 
 // hostSteps returns the steps of the tool that applies a Kubernetes object, or nil for a plain manifest.
-func hostSteps(g *read.Group) []change.Step {
+func hostSteps(pair change.Pair) []change.Step {
+	g := pair.Latest()
 	switch file := g.At.File.Path; {
 	case g.Scope == file:
 		return nil
 	case slices.Contains([]string{".ts", ".js", ".mjs", ".cjs", ".mts", ".py"}, path.Ext(file)), strings.HasPrefix(path.Base(file), "Pulumi."):
 		return []change.Step{pulumi.Up(g)}
 	}
-	return []change.Step{terraform.Apply(g)}
+	return []change.Step{terraform.Apply(pair)}
 }
 
 // clusterIdentity returns the name by which the cluster or the cloud knows a

@@ -8,7 +8,11 @@ import (
 
 // Pair is a group before and after a change. Old is nil for a group that is
 // added, and New for one that is removed.
-type Pair struct{ Old, New *read.Group }
+type Pair struct {
+	Old, New *read.Group
+	// Given is the var files, from the group's scope, and the workspace that the user named for it. It may be nil.
+	Given *read.Environment
+}
 
 // Latest returns the newest version of the group that there is.
 func (p Pair) Latest() *read.Group {

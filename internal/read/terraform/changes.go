@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
@@ -15,7 +16,7 @@ func Changes(pair change.Pair) change.Table {
 	g := pair.Latest()
 	lifecycle := g.Definition[read.Meta]
 	p := eksapi.Provider{
-		Pair: pair, Dialect: eksapi.Terraform, Apply: Apply(g),
+		Pair: pair, Dialect: eksapi.Terraform, Apply: Apply(pair),
 		Ignored: eksapi.ParsePaths(lifecycle.Get("ignore_changes")), Ignorer: "ignore_changes",
 	}
 	table := change.Table{
@@ -41,18 +42,28 @@ func Changes(pair change.Pair) change.Table {
 	return table
 }
 
-// Apply returns the step that applies the root, and the var file, under which a group was read.
-func Apply(g *read.Group) change.Step {
-	words := []string{"terraform"}
-	if strings.HasSuffix(g.At.File.Path, ".tofu") {
-		words[0] = "tofu"
+// Apply returns the step that applies a group's root, in the environment under which it was read.
+func Apply(pair change.Pair) change.Step {
+	g, given := pair.Latest(), cmp.Or(pair.Given, &read.Environment{})
+	var words []string
+	if given.Workspace != "" {
+		words = []string{"env", "TF_WORKSPACE=" + given.Workspace}
 	}
+	program := "terraform"
+	if strings.HasSuffix(g.At.File.Path, ".tofu") {
+		program = "tofu"
+	}
+	words = append(words, program)
 	if g.Scope != "." && g.Scope != g.At.File.Path {
 		words = append(words, "-chdir="+g.Scope)
 	}
 	words = append(words, "apply")
-	if name := g.Environment.Name; strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") {
-		words = append(words, "-var-file="+name)
+	files := given.VarFiles
+	if name := g.Environment.Name; len(files) == 0 && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") {
+		files = []string{name}
+	}
+	for _, file := range files {
+		words = append(words, "-var-file="+file)
 	}
 	return change.Apply.Run(words...)
 }
