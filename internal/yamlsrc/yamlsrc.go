@@ -42,6 +42,9 @@ func ParseText(text tree.Text, mode Mode) ([]*tree.Node, error) {
 type locator func(start, end int) nodegroup.Range
 
 func parse(text string, locate locator, mode Mode) ([]*tree.Node, error) {
+	if separators(text) > maxSeparators {
+		return nil, source.Errorf(locate(0, 0), "the file has more than %d lines, keys and list items; split it", maxSeparators)
+	}
 	documents, err := decode(text)
 	if err != nil && mode == Placeholders {
 		if masked := maskPlaceholders(text); masked != text {
@@ -64,6 +67,17 @@ func parse(text string, locate locator, mode Mode) ([]*tree.Node, error) {
 		return nodes, b.syntaxError(err)
 	}
 	return nodes, nil
+}
+
+// maxSeparators bounds the memory that parsing takes, about 400 bytes a value, before it starts.
+const maxSeparators = 1_000_000
+
+// separators is about the most values that text could hold.
+func separators(text string) (count int) {
+	for _, separator := range []string{"\n", ",", ":", "- ", "? ", "[", "{"} {
+		count += strings.Count(text, separator)
+	}
+	return count
 }
 
 func decode(text string) ([]*yaml.Node, error) {

@@ -122,15 +122,16 @@ func TestTemplates(t *testing.T) {
 	}
 }
 
-func TestSlipsAreNamed(t *testing.T) {
+func TestRefusalsNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
+		"a: [" + strings.Repeat("1,", maxSeparators) + "]": "more than 1000000",
 		"a:\n\tb: 1\n":               "a tab",
 		"```yaml\na: 1\n```\n":       "code fence",
 		"a: 1\n<<<<<<< HEAD\nb: 2\n": "merge conflict",
 		"a: 1\nb:\u00a02\nc: 3\n":    "no-break space",
 	} {
 		if _, err := Parse(&nodegroup.File{Text: text}, Placeholders); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q gave %v", text, err)
+			t.Errorf("%.40q gave %v", text, err)
 		}
 	}
 }
