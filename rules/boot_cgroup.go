@@ -154,7 +154,7 @@ func checkCgroupfs(p *Pass) {
 	case node.RuntimeCgroupDriver.IsSet():
 		problem.Origin = node.RuntimeCgroupDriver.Origin
 	default:
-		problem.Severity, problem.Origin = nodegroup.Note, nodegroup.Origin{}
+		problem.Severity = nodegroup.Note
 		problem.Message = "by default " + problem.Message
 		problem.Help += ", which is the default with containerd"
 	}

@@ -56,6 +56,7 @@ func (c *cluster) describeNode(g *read.Group, spec tree.Setting, isControlPlane 
 	default:
 		node.RuntimeCgroupDriver = nodegroup.Maybe[string](node.Runtime.Origin)
 	}
+	c.customizeDrivers(node, spec)
 	g.Advise(ruleid.CgroupDriverMismatch, nodegroup.Remedy{Help: driverHelp(*node)})
 }
 
@@ -65,7 +66,8 @@ func (c *cluster) controlPlaneKubelet() tree.Setting {
 
 // inheritsDrivers reports whether the group runs on what the Cluster sets for plain nodes.
 func (g *group) inheritsDrivers() bool {
-	return g.role == roleNode && !g.spec.Get("kubelet", "cgroupDriver").IsSet() && !g.spec.Get(containerd).IsSet()
+	_, customized := driverCustomization(g.spec)
+	return g.role == roleNode && !customized && !g.spec.Get("kubelet", "cgroupDriver").IsSet() && !g.spec.Get(containerd).IsSet()
 }
 
 func driverHelp(node nodegroup.Node) string {
@@ -89,7 +91,9 @@ func (c *cluster) orDefaultDriver(driver nodegroup.Value[string]) nodegroup.Valu
 	case c.minor >= firstOnSystemd:
 		return driver.Or(systemd, byDefault)
 	case c.minor > 0:
-		return driver.Or(cgroupfs, "kOps's default before Kubernetes 1.20")
+		// The version is the cause, so that all the groups of a Cluster share one note.
+		origin := nodegroup.Origin{Name: driver.Name, At: c.version.At, Why: "kOps's default before Kubernetes 1.20"}
+		return driver.Else(nodegroup.Defaulted(cgroupfs, origin))
 	}
 	return driver.Else(nodegroup.Maybe[string](driver.Because(cmp.Or(c.version.Why, "its default depends on the Kubernetes version"))))
 }
@@ -129,6 +133,11 @@ func dockerDriver(options tree.Setting) nodegroup.Value[string] {
 // containerdDriver reads the group's containerd settings, then the Cluster's. An
 // override replaces the whole file, additions included.
 func containerdDriver(configs ...tree.Setting) nodegroup.Value[string] {
+	for _, config := range configs {
+		if skip := config.Get("skipInstall"); nodegroup.Is(skip.Bool(), true) {
+			return nodegroup.Unknown[string](skip.Origin().Because("under skipInstall the image brings containerd's configuration"))
+		}
+	}
 	for _, config := range configs {
 		if override := config.Get("configOverride"); !override.IsUnset() {
 			return overriddenDriver(override)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/suggest"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -50,13 +51,20 @@ func (g *group) checkOnGCE() {
 	if g.spec.Get("tenancy").Scalar() != "default" {
 		g.ignored("tenancy", "GCE", "remove it")
 	}
-	if zones := g.spec.Get("zones"); zones.Flag().IsUnset() && g.spec.IsSet() {
-		g.check.Refuse(ruleid.MissingField, zones, "a group on GCE needs zones", "add zones, such as [us-central1-a]")
-	}
-	g.checkDiskType("GCE", func(name string) bool { return !slices.Contains(ebsRootTypes, name) }, "pd-balanced, or another disk type of GCE")
+	g.checkGCEZones()
+	g.checkDiskType("GCE", mayBeGCEDisk, "pd-balanced, or another disk type of GCE")
 }
 
-var ebsRootTypes = []string{"gp3", "gp2", "io1", "io2", "standard"}
+var (
+	ebsRootTypes = []string{"gp3", "gp2", "io1", "io2", "standard"}
+	gceDiskTypes = []string{"pd-standard", "pd-balanced", "pd-ssd", "pd-extreme", "hyperdisk-balanced"}
+)
+
+// mayBeGCEDisk passes a type that may be new, and no slip for a known one.
+func mayBeGCEDisk(name string) bool {
+	near, isNear := suggest.Nearest(name, gceDiskTypes)
+	return near == name || !isNear && !slices.Contains(ebsRootTypes, name) && !slices.Contains(gceDiskTypes, "pd-"+name)
+}
 
 func (g *group) checkOnAWS() {
 	g.ignored("guestAccelerators", "AWS", "choose a machineType that has GPUs")

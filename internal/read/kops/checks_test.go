@@ -67,7 +67,7 @@ func TestOtherSettings(t *testing.T) {
 		"a script":             {cluster: onAWS, group: part("x-shellscript", `#!/bin/sh\necho ${HOME}\n`)},
 		"cloud-config":         {cluster: onAWS, group: part("cloud-config", `packages: [jq]\n`)},
 		"no first line":        {group: part("x-shellscript", `echo hello\n`) + format},
-		"YAML as a script":     {group: part("x-shellscript", `#cloud-config\npackages: [jq]\n`) + format},
+		"YAML as a script":     {group: part("x-shellscript", `#cloud-config\npackages: [jq]\n`)},
 		"a script as YAML":     {group: part("cloud-config", `#!/bin/sh\ntrue\n`) + format},
 		"an unknown type":      {group: part("plain", "x") + " # want: invalid-field-value"},
 		"further volumes":      {cluster: onAWS, group: "volumes: [{device: /dev/xvdb, size: 100}]"},
@@ -123,4 +123,16 @@ func TestFixes(t *testing.T) {
 			t.Errorf("got\n%s\nwant\n%s", fixed["nodes.yaml"], want)
 		}
 	}
+}
+
+func TestZonesAndDisksOnGCE(t *testing.T) {
+	const zonal = "\ncloudProvider: gce\nsubnets: [{name: main, zone: us-central1-a}]"
+	check(t, map[string]example{
+		"a region":              {cluster: onGCE, group: "zones: [us-central1] # want: zone-mismatch"},
+		"AWS's spelling":        {cluster: onGCE, group: "zones: [us-central1a] # want: zone-mismatch"},
+		"the subnet's zone":     {cluster: zonal, kubernetes: "1.25.1", group: "subnets: [main]"},
+		"a slip in a disk type": {cluster: onGCE, group: inZone + "rootVolumeType: pd-sdd # want: invalid-field-value"},
+		"half a disk type":      {cluster: onGCE, group: inZone + "rootVolumeType: ssd # want: invalid-field-value"},
+		"a new disk type":       {cluster: onGCE, group: inZone + "rootVolumeType: hyperdisk-balanced-high-availability"},
+	})
 }

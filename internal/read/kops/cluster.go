@@ -96,7 +96,7 @@ func (c *cluster) part() *read.Group {
 	var plain read.Group
 	c.describeNode(&plain, tree.Setting{}, false)
 	setsDriver := plain.Node.KubeletCgroupDriver.IsSet() || plain.Node.RuntimeCgroupDriver.IsSet()
-	if setsDriver && (len(c.groups) == 0 || slices.ContainsFunc(c.groups, (*group).inheritsDrivers)) {
+	if setsDriver && len(c.groups) == 0 || slices.ContainsFunc(c.groups, (*group).inheritsDrivers) {
 		part.Node, part.Remedies = plain.Node, plain.Remedies
 	}
 	return part

@@ -93,7 +93,7 @@ func (g *group) stockDrivers() image.Drivers {
 	mayInstall := func(spec tree.Setting) bool {
 		enabled := spec.Get("containerd", "nvidiaGPU", "enabled").Bool()
 		return enabled.IsUnknown() || nodegroup.Is(enabled, true) ||
-			slices.ContainsFunc([]string{"hooks", "fileAssets", "additionalUserData", "packages", "addons"}, func(key string) bool {
+			slices.ContainsFunc(append([]string{"packages", "addons"}, customizations...), func(key string) bool {
 				s := spec.Get(key)
 				return s.Kind() == tree.Unknown || s.IsSet() && withDrivers().MatchString(strings.ToLower(s.Node.At.Text()))
 			})

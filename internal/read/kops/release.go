@@ -17,6 +17,7 @@ const (
 	singleControlPlaneNodes release = 26
 	dockerRefused           release = 29
 	clusterDriverForced     release = 34
+	zonesRequired           release = 35
 
 	// newest is the release that the tables describe.
 	newest release = 37

@@ -61,11 +61,13 @@ func newGroupSchema(version string) kube.Schema {
 		"warmPool":         kube.Keys("minSize maxSize enableLifecycleHook lifecycleHookTimeout additionalImages").InPlace(),
 		"iam":              kube.Keys("profile"),
 	}
+	const forSpot = "for spot set mixedInstancesPolicy.onDemandAboveBase to 0 on AWS, or gcpProvisioningModel to SPOT on GCE"
 	strays := map[string]string{
 		"instanceType": "write machineType", "instanceTypes": "write mixedInstancesPolicy.instances", "ami": "write image",
 		"labels": "write nodeLabels", "tags": "write cloudLabels", "userData": "write additionalUserData",
 		"availabilityZones": "write subnets on AWS, or zones on GCE", "spotPrice": "write maxPrice",
 		"desiredCapacity": "remove it: a group starts at minSize", "desiredSize": "remove it: a group starts at minSize",
+		"machineTypes": "write mixedInstancesPolicy.instances", "spot": forSpot, "instanceLifecycle": forSpot, "capacityType": forSpot,
 		"preemptible": "write gcpProvisioningModel: SPOT", "maxPods": "move it into kubelet", "nvidiaGPU": "move it into containerd",
 		"docker": "move it to the Cluster", "containerRuntime": "move it to the Cluster",
 	}

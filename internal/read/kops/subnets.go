@@ -1,6 +1,7 @@
 package kops
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -70,6 +71,35 @@ func (g *group) zoneOf(name tree.Setting) nodegroup.Value[string] {
 	}
 	origin.Literal = written.Node.At
 	return nodegroup.Known(zone, origin)
+}
+
+// zoneless matches a region of GCE, alone or with a letter added in AWS's way.
+var zoneless = pattern(`^([a-z]{2,}-[a-z]+\d+)([a-z]?)$`)
+
+func (g *group) checkGCEZones() {
+	zones := g.spec.Get("zones")
+	if zones.Flag().IsUnset() && g.spec.IsSet() && !g.takesZoneFromSubnet() {
+		g.check.Refuse(ruleid.MissingField, zones, "a group on GCE needs zones", "add zones, such as [us-central1-a]")
+	}
+	for zone := range zones.Entries() {
+		if match := zoneless().FindStringSubmatch(zone.Scalar()); match != nil {
+			g.Report(nodegroup.Problem{
+				Rule: ruleid.ZoneMismatch, Origin: zone.Origin(),
+				Message: fmt.Sprintf("GCE has no zone %s, so no node will start there", zone.Scalar()),
+				Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("write a zone such as %s-%s", match[1], cmp.Or(match[2], "b"))},
+			})
+		}
+	}
+}
+
+// takesZoneFromSubnet reports whether the zone of a subnet stands in for zones, as it does in earlier releases.
+func (g *group) takesZoneFromSubnet() bool {
+	for name := range g.spec.Get("subnets").Entries() {
+		if g.cluster.subnets.byName[kube.Identity(name)].Get("zone").IsSet() {
+			return g.cluster.release < zonesRequired
+		}
+	}
+	return false
 }
 
 func (g *group) checkSubnets() {
