@@ -118,6 +118,13 @@ func instanceTypeUnsupported() Rule {
 	}
 }
 
+// hadOldDriver reports whether AL2 images for a Kubernetes version were built with the NVIDIA driver that p2 needs.
+func hadOldDriver(version string) bool {
+	const firstWithout = 28
+	minor, known := image.Minor(version)
+	return known && minor < firstWithout
+}
+
 // checkTypeSupport goes by name, since the catalog has no hardware for retired types.
 func checkTypeSupport(p *Pass) {
 	g := p.Group
@@ -143,6 +150,9 @@ func checkTypeSupport(p *Pass) {
 	}
 	img, _ := need(p, "image", g.Image)
 	types := unsupportedOn(img.OS)
+	if version, _ := g.KubernetesVersion.Get(); img.OS == image.AL2 && hadOldDriver(version) {
+		types = types.where(func(t *catalog.InstanceType) bool { return t.Family() != "p2" })
+	}
 	if !counts(types) {
 		return
 	}

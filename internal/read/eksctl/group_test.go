@@ -163,3 +163,18 @@ func TestDistributionTakesTwentyTypes(t *testing.T) {
 		self("instancesDistribution: {instanceTypes: ["+types+"c5.large]}").wants("too-many-instance-types/error"),
 	)
 }
+
+func TestSettingsFromElsewhere(t *testing.T) {
+	const onlyPrivate = "vpc: {subnets: {private: {us-west-2a: {id: subnet-1a}, us-west-2b: {id: subnet-1b}}}}"
+	judge(t,
+		managed(`taints: ["a=b:NoSchedule"]`).wants("invalid-taint"),
+		self(`taints: ["a=b:NoSchedule"]`).wants("invalid-taint"),
+		managed("launchTemplate: {name: apps}").wants("unknown-field/error"),
+		managed("nodeLabels: {a: b}").wants("unknown-field/error"),
+		managed("volumeType: pd-ssd").wants("invalid-field-value"),
+		managed("minSize: 1").under(onlyPrivate).wants("setting-refused/warning"),
+		managed("privateNetworking: true").under(onlyPrivate),
+		managed("instanceType: p2.xlarge").on("1.18"),
+		managed("instanceType: p2.xlarge, amiFamily: AmazonLinux2").on("1.30").wants("instance-type-unsupported"),
+	)
+}

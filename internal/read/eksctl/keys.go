@@ -93,10 +93,11 @@ var (
 	inManaged     = []string{managedShape}
 	inGroups      = []string{selfManagedShape, managedShape}
 	inSelector    = []string{selectorShape}
+	inTemplate    = []string{templateShape}
 	inCluster     = []string{clusterShape}
 )
 
-// From the other list of groups, the EKS API, eksctl's flags and ec2-instance-selector.
+// From the other list of groups, the EKS API, eksctl's flags and past, other tools and ec2-instance-selector.
 var strays = []stray{
 	{inSelfManaged, "instanceTypes", "instancesDistribution", "write instancesDistribution.instanceTypes, or move the group to managedNodeGroups"},
 	{inSelfManaged, "spot", "instancesDistribution", "write instancesDistribution.onDemandPercentageAboveBaseCapacity: 0, or move the group to managedNodeGroups"},
@@ -117,6 +118,25 @@ var strays = []stray{
 	{inGroups, "nodeRole", "", "write iam.instanceRoleARN"},
 	{inGroups, "userData", "preBootstrapCommands", "write preBootstrapCommands or overrideBootstrapCommand"},
 	{inGroups, "managed", "", "remove it: the list that holds a group says whether it is managed"},
+	{inGroups, "desiredCount", "desiredCapacity", "write desiredCapacity"},
+	{inGroups, "nodeLabels", "labels", "write labels"},
+	{inGroups, "rootVolumeSize", "volumeSize", "write volumeSize"},
+	{inGroups, "nodeVolumeSize", "volumeSize", "write volumeSize"},
+	{inGroups, "machineType", "instanceType", "write instanceType"},
+	{inGroups, "blockDeviceMappings", "additionalVolumes", "write volumeSize and volumeType, and additionalVolumes for further disks"},
+	{inGroups, "efa", "efaEnabled", "write efaEnabled"},
+	{inGroups, "enableEfa", "efaEnabled", "write efaEnabled"},
+	{inGroups, "networkInterfaces", "", "write efaEnabled, or list the interfaces in the launchTemplate of a managed group"},
+	{inGroups, "privateNetwork", "privateNetworking", "write privateNetworking"},
+	{inGroups, "allowSSH", "ssh", "write ssh.allow"},
+	{inGroups, "sshPublicKey", "ssh", "write ssh.publicKeyPath or ssh.publicKeyName"},
+	{inGroups, "keyName", "ssh", "write ssh.publicKeyName"},
+	{inGroups, "kubeletExtraArgs", "", "give kubelet its flags in overrideBootstrapCommand"},
+	{inGroups, "bootstrapArguments", "overrideBootstrapCommand", "write overrideBootstrapCommand"},
+	{inGroups, "postBootstrapCommands", "", "eksctl has only preBootstrapCommands and overrideBootstrapCommand"},
+	{inSelfManaged, "spotPrice", "instancesDistribution", "write instancesDistribution.maxPrice"},
+	{inManaged, "spotPrice", "spot", "write spot: true; a managed group takes no price"},
+	{inTemplate, "name", "id", "write id: eksctl finds a template only by that"},
 	{inSelector, "cpus", "vCPUs", "write vCPUs"},
 	{inSelector, "cpu", "vCPUs", "write vCPUs"},
 	{inSelector, "gpu", "gpus", "write gpus"},

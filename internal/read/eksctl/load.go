@@ -129,8 +129,11 @@ func (l loader) mistyped(s tree.Setting, want *shape) *tree.Node {
 		}
 		node = unknown(s, fmt.Sprintf("%s is not %s; correct it first", s.Name, wanted))
 	}
-	if s.Name == "taints" && want.kind == tree.List {
-		problem.Rule, problem.Help = ruleid.InvalidTaint, "write a list of key, value and effect; only groups under nodeGroups take a map of taints"
+	if s.Name == "taints" { // the list, or an item of it
+		problem.Rule, problem.Help = ruleid.InvalidTaint, "write a list of maps with key, value and effect"
+		if s.Kind() == tree.Map {
+			problem.Help += "; only groups under nodeGroups take a map of taints"
+		}
 	}
 	l.report(problem)
 	return node

@@ -32,6 +32,7 @@ const (
 	clusterShape     = "ClusterConfig"
 	selfManagedShape = "NodeGroup"
 	managedShape     = "ManagedNodeGroup"
+	templateShape    = "LaunchTemplate"
 	selectorShape    = "InstanceSelector"
 )
 

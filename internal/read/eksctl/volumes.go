@@ -1,6 +1,10 @@
 package eksctl
 
 import (
+	"fmt"
+	"slices"
+
+	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -8,6 +12,8 @@ import (
 )
 
 const defaultVolumeGiB = 80
+
+var ebsTypes = []string{"gp3", "gp2", "io1", "io2", "sc1", "st1", "standard"}
 
 func (g *group) readVolumes() {
 	size, kind := g.spec.Get("volumeSize"), g.spec.Get("volumeType")
@@ -72,6 +78,10 @@ func (g *group) checkVolume() {
 	}
 	kind, known := g.DiskType.Get()
 	if !known {
+		return
+	}
+	if !slices.Contains(ebsTypes, kind) {
+		g.fault(ruleid.InvalidFieldValue, g.spec.Get("volumeType"), fmt.Sprintf("EC2 has no volume type %q, so the group cannot be created", kind), "write "+phrase.Series(ebsTypes, "or"))
 		return
 	}
 	if !g.managed && kind != "gp2" && given(g.cluster.config.Get("outpost", "controlPlaneOutpostARN")) {

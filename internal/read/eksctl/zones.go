@@ -36,6 +36,23 @@ func (g *group) readZones() {
 		g.exclusive(zones, g.spec.Get("localZones"))
 	}
 	g.checkZonesHaveSubnets(zones)
+	g.checkHasPublicSubnets()
+}
+
+// checkHasPublicSubnets is a warning, since a group that is added later gets the subnets of the cluster's stack.
+func (g *group) checkHasPublicSubnets() {
+	config, private := g.cluster.config, g.spec.Get("privateNetworking")
+	section := config.Get("vpc", "subnets")
+	if _, pinned := g.pinned(); pinned || !notOn(private) || !given(section.Get("private")) || !absent(section.Get("public")) ||
+		!notOn(config.Get("privateCluster", "enabled")) || g.onOutposts() {
+		return
+	}
+	g.Report(nodegroup.Problem{
+		Rule: ruleid.SettingRefused, Severity: nodegroup.Warning, Origin: private.Origin(),
+		Message: "without privateNetworking the group goes into the public subnets, and vpc.subnets lists none, so eksctl cannot create it with the cluster",
+		Remedy:  nodegroup.Remedy{Help: "add privateNetworking: true"},
+		Related: []nodegroup.Related{{At: section.Head(), Message: "the cluster's subnets"}},
+	})
 }
 
 // offeredZones returns the zones in which the file gives the cluster subnets that the group can use.

@@ -38,6 +38,7 @@ func (r reading) readClass(object *kube.Object) *nodeClass {
 		c.checkVolumes(check)
 		c.checkTags(check)
 		c.checkPrimary(check)
+		checkEviction(check, c.spec.Get("kubelet"))
 	}
 	c.describe()
 	c.checkFamilyFits(c.part)

@@ -12,18 +12,20 @@ func TestImageTerms(t *testing.T) {
 		return class("amiSelectorTerms: [{alias: " + text + "}] # want: " + want)
 	}
 	check(t, map[string]example{
-		"no version":        alias("al2023", "invalid-field-value"),
-		"no such family":    alias("ubuntu@latest", "invalid-field-value"),
-		"a pinned Windows":  alias("windows2022@v1", "invalid-field-value"),
-		"a placeholder":     alias(`"al2023@${VERSION}"`, ""),
-		"beside a field":    alias("al2023@latest, name: a", "setting-refused"),
-		"beside a term":     alias("al2023@latest}, {id: ami-1", "setting-refused"),
-		"another family":    class(al2023 + "amiFamily: Bottlerocket # want: setting-refused"),
-		"Ubuntu in v1":      class(byID + "amiFamily: Ubuntu # want: invalid-field-value"),
-		"a misspelt family": class(byID + "amifamily: AL2023 # want: unknown-field/error"),
-		"no terms":          class("amiFamily: AL2023\namiSelectorTerms: [] # want: missing-field"),
-		"the wrong family":  class("amiSelectorTerms: [{name: bottlerocket-aws-k8s-1.32-x86_64-*}]\namiFamily: AL2023 # want: user-data-format"),
-		"v1beta1's default": {version: beta, class: "amiFamily: Ubuntu"},
+		"no version":             alias("al2023", "invalid-field-value"),
+		"no such family":         alias("ubuntu@latest", "unknown-ami-type/error"),
+		"a date without v":       alias("al2023@20250915", "invalid-field-value"),
+		"Bottlerocket without v": alias("bottlerocket@1.39.0", ""),
+		"a pinned Windows":       alias("windows2022@v1", "invalid-field-value"),
+		"a placeholder":          alias(`"al2023@${VERSION}"`, ""),
+		"beside a field":         alias("al2023@latest, name: a", "setting-refused"),
+		"beside a term":          alias("al2023@latest}, {id: ami-1", "setting-refused"),
+		"another family":         class(al2023 + "amiFamily: Bottlerocket # want: setting-refused"),
+		"Ubuntu in v1":           class(byID + "amiFamily: Ubuntu # want: unknown-ami-type/error"),
+		"a misspelt family":      class(byID + "amifamily: AL2023 # want: unknown-field/error"),
+		"no terms":               class("amiFamily: AL2023\namiSelectorTerms: [] # want: missing-field"),
+		"the wrong family":       class("amiSelectorTerms: [{name: bottlerocket-aws-k8s-1.32-x86_64-*}]\namiFamily: AL2023 # want: user-data-format"),
+		"v1beta1's default":      {version: beta, class: "amiFamily: Ubuntu"},
 	})
 }
 

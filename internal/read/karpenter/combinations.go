@@ -38,6 +38,11 @@ func (p pool) checkLimits(spec tree.Setting) {
 	}
 	for limit := range spec.Get("limits").Entries() {
 		switch _, isQuantity := kube.Quantity(limit.Scalar()); {
+		case limit.Name == "resources" && limit.Kind() == tree.Map:
+			limit.At = limit.Head()
+			p.check.Refuse(ruleid.UnknownField, limit, "only a Provisioner had resources under limits", "move its keys up into limits")
+		case limit.Kind() == tree.Map || limit.Kind() == tree.List:
+			p.check.Refuse(ruleid.InvalidFieldValue, limit, fmt.Sprintf("%s is %s where a quantity belongs", limit.Name, limit.Kind()), "write one such as 1000 or 500Gi")
 		case isStatic && limit.Name != "nodes" && limit.IsSet():
 			p.check.Refuse(ruleid.SettingRefused, limit, "a pool with replicas can limit only nodes", "remove "+limit.Name)
 		case limit.Scalar() != "" && !isQuantity:
@@ -76,6 +81,19 @@ func (c *nodeClass) checkVolumes(check kube.Checker) {
 		}
 		if ebs := mapping.Get("ebs"); ebs.IsSet() && ebs.Get("snapshotID").IsUnset() && !kube.Misspells(ebs, "snapshotID") {
 			check.Missing(ebs, "volumeSize", "add volumeSize or snapshotID")
+		}
+	}
+}
+
+// checkEviction pairs each soft threshold with its grace period.
+func checkEviction(check kube.Checker, kubelet tree.Setting) {
+	soft, grace := kubelet.Get("evictionSoft"), kubelet.Get("evictionSoftGracePeriod")
+	for _, pair := range [][2]tree.Setting{{soft, grace}, {grace, soft}} {
+		own, other := pair[0], pair[1]
+		for signal := range own.Entries() {
+			if !signal.Entry().KeyUnknown && signal.IsSet() && other.Get(signal.Name).IsUnset() && !kube.Misspells(kubelet, other.Name) {
+				check.Refuse(ruleid.MissingField, signal, fmt.Sprintf("%s is in %s and not in %s", signal.Name, own.Name, other.Name), "give it in both")
+			}
 		}
 	}
 }

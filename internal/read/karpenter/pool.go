@@ -88,6 +88,9 @@ func (r reading) readPool(object *kube.Object, class *nodeClass) *read.Group {
 	p.check.Check(object.Spec(), schemaOf(object))
 	p.checkDisruption(object.Spec("disruption"), object.Version)
 	p.checkLimits(object.Spec())
+	if object.Version == beta {
+		checkEviction(p.check, p.template.Get("spec", "kubelet"))
+	}
 	// A limit caps what Karpenter adds. It is no bound that replicas must keep to.
 	if p.DesiredSize = object.Spec("replicas").Int(); p.DesiredSize.IsUnset() {
 		p.MaxSize = object.Spec("limits", "nodes").Int()

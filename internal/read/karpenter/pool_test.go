@@ -65,3 +65,17 @@ func TestFixes(t *testing.T) {
 		}
 	}
 }
+
+func TestShapesFromElsewhere(t *testing.T) {
+	const soft = "kubelet:\n  evictionSoft: {memory.available: 5%}"
+	check(t, map[string]example{
+		"a taint as a string":    {node: `taints: ["a=b:NoSchedule"] # want: invalid-taint`},
+		"taints as a map":        {node: `startupTaints: {a: "b:NoSchedule"} # want: invalid-taint`},
+		"a toleration":           {node: `taints: [{key: a, operator: Exists, effect: NoSchedule}] # want: unknown-field/error`},
+		"a Provisioner's limits": {pool: "limits: {resources: {cpu: 10}} # want: unknown-field"},
+		"a budget in days":       {pool: `disruption: {consolidateAfter: 1m, budgets: [{nodes: "0", schedule: "@daily", duration: 1d}]} # want: invalid-field-value`},
+		"a budget's reason":      {pool: `disruption: {consolidateAfter: 1m, budgets: [{nodes: "0", reasons: [Expired]}]} # want: invalid-field-value`},
+		"no grace period":        {class: al2023 + soft + " # want: missing-field"},
+		"a grace period":         {class: al2023 + soft + "\n  evictionSoftGracePeriod: {memory.available: 1m}"},
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/nodefit/nodefit/internal/read/kube"
+	"github.com/nodefit/nodefit/internal/ruleid"
 )
 
 // The tables follow the CRDs of karpenter-provider-aws 0.37 (v1beta1) and 1.14
@@ -32,7 +33,8 @@ func poolSchema(isBeta bool) kube.Schema {
 	duration := kube.Pattern(`^((\d+[smh])+|Never)$`, `a duration in h, m or s, such as 720h, or Never`)
 	labelValue := kube.Pattern(`^(([A-Za-z0-9][-\w.]{0,61})?[A-Za-z0-9])?$`, "up to 63 letters, digits, -, _ and ., with a letter or digit at each end")
 	// The rule for taints judges their keys and effects.
-	taints := kube.ListOf(kube.Map(kube.Fields{"value": kube.String()}, "key effect timeAdded"))
+	taints := kube.ListOf(kube.Map(kube.Fields{"value": kube.String()}, "key effect timeAdded").Under(ruleid.InvalidTaint).
+		Strays(map[string]string{"operator": "remove it: only a toleration has one"})).Under(ruleid.InvalidTaint)
 	ref := kube.Fields{
 		"name": kube.String(), "kind": kube.String(), "apiVersion": kube.String(),
 		"group": kube.Pattern(`^[^/]+$`, "the API group without a version, such as "+awsGroup),
@@ -49,7 +51,11 @@ func poolSchema(isBeta bool) kube.Schema {
 	nodes := kube.Pattern(`^((100|\d{1,2})%|\d+)$`, `a quoted number or percentage, such as "5" or "10%"`)
 	disruption := kube.Fields{
 		"consolidateAfter": duration,
-		"budgets":          kube.ListOf(kube.Map(kube.Fields{"nodes": nodes}, "schedule duration reasons")),
+		"budgets": kube.ListOf(kube.Map(kube.Fields{
+			"nodes":    nodes,
+			"duration": kube.Pattern(`^(\d+[hm]|\d+h\d+m)(0s)?$`, "a duration in h and m, such as 8h or 1h30m"),
+			"reasons":  kube.ListOf(kube.Enum("Underutilized", "Empty", "Drifted")),
+		}, "schedule")),
 	}
 	nodeStrays := map[string]string{"labels": "move it to spec.template.metadata", "limits": "move it to spec", "disruption": "move it to spec"}
 	disruptionStrays := map[string]string{}
@@ -108,7 +114,7 @@ func classSchema(isBeta bool) kube.Schema {
 		}),
 		"connectionTracking": kube.Keys("tcpEstablishedTimeout udpStreamTimeout udpTimeout"),
 		"cpuOptions":         kube.Map(kube.Fields{"nestedVirtualization": kube.Enum("enabled", "disabled")}),
-		"amiFamily":          kube.Enum(familyNames(isBeta)...),
+		"amiFamily":          kube.Enum(familyNames(isBeta)...).Under(ruleid.UnknownAMIType),
 	}
 	strays := map[string]string{
 		"amiSelector": "write amiSelectorTerms", "subnetSelector": "write subnetSelectorTerms",

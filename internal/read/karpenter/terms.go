@@ -8,6 +8,7 @@ import (
 	"github.com/nodefit/nodefit/internal/read/kube"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/image"
 )
 
@@ -57,12 +58,18 @@ func (c *nodeClass) checkAlias(check kube.Checker, alias tree.Setting) {
 	written := c.spec.Get("amiFamily")
 	switch {
 	case !exists:
-		check.Refuse(ruleid.InvalidFieldValue, alias, fmt.Sprintf("no alias family is called %q", name),
+		check.Refuse(ruleid.UnknownAMIType, alias, fmt.Sprintf("no alias family is called %q", name),
 			"write al2023, al2, bottlerocket, windows2019, windows2022 or windows2025 before the @")
 	case version == "":
 		check.Refuse(ruleid.InvalidFieldValue, alias, "the alias has no version", "write "+name+"@latest, or pin a release")
 	case f.os == image.Windows && version != "latest":
 		check.Refuse(ruleid.InvalidFieldValue, alias, "a Windows alias cannot be pinned", "write "+name+"@latest")
+	case f.os != image.Bottlerocket && version[0] >= '0' && version[0] <= '9':
+		check.Report(nodegroup.Problem{
+			Rule: ruleid.InvalidFieldValue, Origin: alias.Origin(),
+			Message: fmt.Sprintf("no %s image has the release %s, so no node will start", f.name, version),
+			Remedy:  nodegroup.Remedy{Help: "write a v and the release's date, as in " + name + "@v20250915"},
+		})
 	case !slices.Contains([]string{"", custom, f.name}, written.Scalar()) && slices.Contains(familyNames(false), written.Scalar()):
 		check.Refuse(ruleid.SettingRefused, written, fmt.Sprintf("amiFamily %s does not match the alias %s", written.Scalar(), text),
 			"remove amiFamily, or set it to "+f.name)

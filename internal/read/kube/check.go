@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -106,6 +107,7 @@ func (c Checker) hasKind(s tree.Setting, want tree.Kind) bool {
 }
 
 func (c Checker) wrongKind(s tree.Setting, schema Schema) {
+	const fewKeys = 4
 	remedy := nodegroup.Remedy{Help: "write " + schema.kind.String()}
 	switch written := s.Scalar(); {
 	case schema.kind == tree.String && written != "" && schema.allows(written):
@@ -115,10 +117,12 @@ func (c Checker) wrongKind(s tree.Setting, schema Schema) {
 		}
 	case schema.kind == tree.String && written != "":
 		remedy.Help = "write " + schema.expected()
+	case schema.kind == tree.Map && len(schema.fields) > 0 && len(schema.fields) <= fewKeys:
+		remedy.Help = "write a map of " + phrase.Series(slices.Sorted(maps.Keys(schema.fields)), "and")
 	case schema.kind == tree.List && written != "":
 		remedy.Help = fmt.Sprintf("write [%s]", strconv.Quote(written))
 	}
-	c.refuse(ruleid.InvalidFieldValue, s.Origin(), fmt.Sprintf("%s is %s where %s belongs", describe(s), s.Kind(), schema.kind), remedy)
+	c.refuse(cmp.Or(schema.rule, ruleid.InvalidFieldValue), s.Origin(), fmt.Sprintf("%s is %s where %s belongs", describe(s), s.Kind(), schema.kind), remedy)
 }
 
 func (c Checker) number(s tree.Setting, schema Schema) {
@@ -141,7 +145,7 @@ func (c Checker) text(s tree.Setting, schema Schema) {
 	if near, ok := suggest.Nearest(written, schema.enum); ok && sameLetters(written, near) {
 		remedy = nodegroup.Remedy{Help: "write " + near, Fix: c.respell(s.Node.At, written, near)}
 	}
-	c.refuse(ruleid.InvalidFieldValue, s.Origin(), fmt.Sprintf("%s cannot be %q", describe(s), written), remedy)
+	c.refuse(cmp.Or(schema.rule, ruleid.InvalidFieldValue), s.Origin(), fmt.Sprintf("%s cannot be %q", describe(s), written), remedy)
 }
 
 func (s Schema) allows(text string) bool {

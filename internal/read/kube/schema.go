@@ -27,6 +27,8 @@ type Schema struct {
 	min, max int
 	nonEmpty bool
 	inPlace  bool
+	// rule is a narrower one than invalid-field-value, or "".
+	rule string
 }
 
 // Fields are the keys of a map.
@@ -98,5 +100,11 @@ func (s Schema) NonEmpty() Schema {
 // InPlace says that a change to the setting, or within it, replaces no node.
 func (s Schema) InPlace() Schema {
 	s.inPlace = true
+	return s
+}
+
+// Under names the rule for a wrong value, where one is narrower than invalid-field-value.
+func (s Schema) Under(rule string) Schema {
+	s.rule = rule
 	return s
 }
