@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/karpenter"
 	"github.com/nodefit/nodefit/internal/read/pulumi/eks"
 	"github.com/nodefit/nodefit/internal/read/pulumi/eval"
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
@@ -37,7 +38,7 @@ func (r *run) evaluate(e evaluation) (result read.Result) {
 }
 
 func (r *run) evaluateStacks(e evaluation) (result read.Result) {
-	prepared := eval.Program{Entry: e.entry, Python: e.loader.Python, Loader: e.loader, Wants: eks.Wants}
+	prepared := eval.Program{Entry: e.entry, Python: e.loader.Python, Loader: e.loader, Wants: wants}
 	var scope string
 	var stacks []eval.Stack
 	if e.project == nil {
@@ -57,11 +58,11 @@ func (r *run) evaluateStacks(e evaluation) (result read.Result) {
 			return result
 		}
 		maps.Copy(reached, outcome.Reached)
-		found := eks.Read(r.Input, eks.Stack{Resources: outcome.Resources, SnakeCase: prepared.Python, Region: region(stack), Releases: e.releases})
-		for _, g := range found.Groups {
-			g.Scope, g.Environment = scope, nodegroup.Environment{Name: stack.Name, Of: len(stacks)}
-		}
-		// A setting is in vain only if no stack uses it.
+		found := r.readResources(
+			eks.Stack{Resources: outcome.Resources, SnakeCase: prepared.Python, Region: region(stack), Releases: e.releases},
+			karpenter.Host{Scope: scope, Environment: nodegroup.Environment{Name: stack.Name, Of: len(stacks)}},
+		)
+		// A problem of no group names no stack, and a setting is in vain only if no stack uses it.
 		if i == 0 {
 			result.Problems = found.Problems
 		}

@@ -118,7 +118,7 @@ func (r *run) readYAML(project *program.Project) (result read.Result) {
 			break
 		}
 	}
-	if !containsAny(file.Text, "eks:", "aws:eks", "aws:autoscaling") {
+	if !containsAny(file.Text, "eks:", "aws:eks", "aws:autoscaling", "karpenter.") {
 		return result
 	}
 	loader := r.cache.Loader(project.Dir(), false)
@@ -140,7 +140,7 @@ func (r *run) readYAML(project *program.Project) (result read.Result) {
 // ifGiven returns what a program gives, provided that it reads one of the given
 // files. Only its evaluation tells which files it opens, other than its modules.
 func (r *run) ifGiven(project *program.Project, sources []*nodegroup.File, loader *program.Loader, evaluate func() read.Result) read.Result {
-	files := append(sources, project.File)
+	files := append(slices.Clip(sources), project.File)
 	isGiven := func(file *nodegroup.File) bool { return r.given[file.Abs] }
 	given := slices.ContainsFunc(files, isGiven) || slices.ContainsFunc(project.StackFiles(), func(path string) bool { return r.given[path] })
 	if !given && !r.givesData {

@@ -91,6 +91,20 @@ func TestLanguages(t *testing.T) {
 	}
 }
 
+func TestKarpenterObjects(t *testing.T) {
+	check(t, readtest.Files{"Pulumi.yaml": pythonProject, "__main__.py": `import pulumi_kubernetes as k8s
+node_class = k8s.apiextensions.CustomResource("class", api_version="karpenter.k8s.aws/v1", kind="EC2NodeClass", spec={
+    "role": "node", "amiSelectorTerms": [{"alias": "bottlerocket@latest"}], "subnetSelectorTerms": [{"id": "subnet-1"}], "securityGroupSelectorTerms": [{"id": "sg-1"}],
+    "blockDeviceMappings": [{"deviceName": "/dev/xvda", "ebs": {"volumeSize": "100Gi"}}],  # want: root-device-name
+})
+k8s.apiextensions.CustomResource("pool", api_version="karpenter.sh/v1", kind="NodePool", metadata=k8s.meta.v1.ObjectMetaArgs(name="pool"), spec={"template": {"spec": {
+    "nodeClassRef": {"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": node_class.metadata["name"]},
+    "requirements": [{"key": "kubernetes.io/arch", "operator": "In", "values": ["amd64"]}],
+    "taints": [{"key": "a", "effect": "NO_SCHEDULE"}],  # want: invalid-taint
+}}})
+`})
+}
+
 func TestFindingsPointAtTheSource(t *testing.T) {
 	files := readtest.Files{
 		"Pulumi.yaml":     nodeProject,
@@ -258,6 +272,7 @@ func TestBadInput(t *testing.T) {
 		{"__main__.py", python + "x = list(range(10**9))", "steps to evaluate"},
 		{"index.ts", script + strings.Repeat("a;", 300_000), "index.ts: the module has more than"},
 		{"__main__.py", python + strings.Repeat("a;", 300_000), "__main__.py: the module has more than"},
+		{"preview.json", "warning: a new version is out\n" + preview, "preview.json:1: "},
 		{"Pulumi.dev.yaml", "config: [", "Pulumi.dev.yaml:"},
 	} {
 		files := readtest.Files{"Pulumi.yaml": nodeProject, "index.ts": script, e.file: e.code}

@@ -35,7 +35,8 @@ func (r *run) kindOf(file read.Candidate) fileKind {
 	}
 	text, _ := r.Files.Peek(file.Path)
 	switch isModule := program.IsSource(file.Path); {
-	case !isModule && state.Is(text):
+	// Text before the JSON is a fault to report, unless the file is something else that quotes it.
+	case state.Is(text) && (file.Stdin || file.Ext() == ".json" || strings.HasPrefix(strings.TrimSpace(text), "{")):
 		return stateFile
 	case file.Stdin && isYAMLProgram(text):
 		return projectFile
@@ -60,6 +61,9 @@ func mentionsGroups(texts ...string) bool {
 	}
 	makesCluster := func(text string) bool {
 		return containsAny(text, "@pulumi/eks", "pulumi_eks") && strings.Contains(text, "Cluster")
+	}
+	if mention("@pulumi/kubernetes", "pulumi_kubernetes") && mention("karpenter.sh/v", "karpenter.k8s.aws/v") {
+		return true
 	}
 	return mention("@pulumi/eks", "pulumi_eks", "@pulumi/aws", "pulumi_aws") && (mention("NodeGroup", "eks.Cluster") ||
 		slices.ContainsFunc(texts, makesCluster) || mention("autoscaling") && mention("kubernetes.io/cluster", "/etc/eks/", "node.eks.aws"))

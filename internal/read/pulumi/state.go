@@ -2,6 +2,7 @@ package pulumi
 
 import (
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/karpenter"
 	"github.com/nodefit/nodefit/internal/read/pulumi/eks"
 	"github.com/nodefit/nodefit/internal/read/pulumi/state"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -12,18 +13,15 @@ func (r *run) readState(path string) (result read.Result) {
 	var stack state.Stack
 	file, err := r.Files.Read(path)
 	if err == nil {
-		stack, err = state.Read(file, eks.Wants)
+		stack, err = state.Read(file, wants)
 	}
 	if err != nil {
 		result.Fail(r.Files.Display(path), err)
 		return result
 	}
 
-	result = eks.Read(r.Input, eks.Stack{Resources: stack.Resources, Region: stack.Region})
+	result = r.readResources(eks.Stack{Resources: stack.Resources, Region: stack.Region}, karpenter.Host{Scope: file.Path})
 	result.Files = append(result.Files, file)
-	for _, g := range result.Groups {
-		g.Scope = file.Path
-	}
 	if stack.Partial {
 		result.Gaps = append(result.Gaps, nodegroup.Gap{
 			At: file.Range(0, 1), Field: "groups",

@@ -46,13 +46,10 @@ func managed(inputs ...string) string { return group("eks.ManagedNodeGroup", inp
 func selfManaged(inputs ...string) string { return group("eks.NodeGroupV2", inputs) }
 
 func group(class string, inputs []string) string {
-	code := "new " + class + "(\"g\", {\ncluster,\n"
+	lines := []string{"new " + class + `("g", {`, "cluster,"}
 	for _, input := range inputs {
-		setting, mark, marked := strings.Cut(input, " => ")
-		if code += setting + ","; marked {
-			code += " // want: " + mark
-		}
-		code += "\n"
+		setting, mark, _ := strings.Cut(input, " => ")
+		lines = append(lines, setting+", // want: "+mark)
 	}
-	return code + "});\n"
+	return strings.Join(append(lines, "});\n"), "\n")
 }

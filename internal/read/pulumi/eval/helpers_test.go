@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"maps"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -65,9 +66,7 @@ func check(t *testing.T, entry, prelude string, others readtest.Files, examples 
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
 			files := readtest.Files{entry: prelude + e.code}
-			for name, content := range others {
-				files[name] = content
-			}
+			maps.Copy(files, others)
 			outcome, err := run(t, entry, files)
 			if err != nil {
 				t.Fatal(err)

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 
 // callLibrary calls a function of a language's standard library. It returns nil for one that it does not know.
 func (m *machine) callLibrary(path string, args arguments) *value {
-	for _, library := range []func(string, arguments) *value{m.callCollections, m.callConversions, m.callFiles, m.callPatterns} {
+	for _, library := range []func(string, arguments) *value{m.callCollections, m.callConversions, m.callFiles, m.callPatterns, m.callInspections} {
 		if result := library(path, args); result != nil {
 			return result
 		}
@@ -41,10 +40,6 @@ func (m *machine) callCollections(path string, args arguments) *value {
 		return m.container(list, at, m.extended(content{}, first))
 	case "Array.from":
 		return m.arrayFrom(args)
-	case "Array.isArray":
-		if !first.isOpaque() {
-			return truthValue(first.kind == list, at)
-		}
 	case "range":
 		return m.rangeOf(args)
 	case "enumerate":
@@ -193,6 +188,26 @@ func (m *machine) clone(v *value, deep bool, depth int) *value {
 	return copied
 }
 
+// callInspections asks what a value is or has.
+func (m *machine) callInspections(path string, args arguments) *value {
+	at, first, second := args.at, args.first(), args.get(1, "")
+	switch {
+	case first.isOpaque():
+	case path == "Array.isArray":
+		return truthValue(first.kind == list, at)
+	// A list here may stand for a tuple or a set, so only one in square brackets surely is a list.
+	case path == "isinstance" && second.kind == symbol && first.kind == str && (second.scalar == "str" || second.scalar == "list" || second.scalar == "dict"):
+		return truthValue(second.scalar == "str", at)
+	case path == "isinstance" && second.kind == symbol && first.kind == list && (second.scalar == "str" || strings.HasPrefix(first.at.Text(), "[") && second.scalar == "list"):
+		return truthValue(second.scalar == "list", at)
+	case path == "getattr" && first.class != nil && second.kind == str:
+		if found := m.field(first, first, second.scalar); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
 func (m *machine) callConversions(path string, args arguments) *value {
 	at, first := args.at, args.first()
 	switch path {
@@ -251,45 +266,4 @@ func (m *machine) parse(v *value, at nodegroup.Range) *value {
 		}
 	}
 	return derived(at, "parsing", v)
-}
-
-func (m *machine) callFiles(path string, args arguments) *value {
-	at, first := args.at, args.first()
-	switch path {
-	case "fs.readFileSync", "fs.promises.readFile", "open":
-		content := m.readFile(first, at)
-		if args.get(1, "").scalar == "base64" {
-			return m.encode(content, at)
-		}
-		return content
-	case "path.join", "path.resolve", "os.path.join", "os.path.abspath", "pathlib.Path":
-		var parts []string
-		for _, part := range args.positional {
-			if part.kind != str {
-				return computed(at, path, args.positional...)
-			}
-			parts = append(parts, part.scalar)
-		}
-		return text(filepath.Join(parts...), at)
-	case "path.dirname", "os.path.dirname":
-		if first.kind == str {
-			return text(parentDir(first.scalar), at)
-		}
-	}
-	return nil
-}
-
-func (m *machine) readFile(path *value, at nodegroup.Range) *value {
-	if path.kind != str {
-		return computed(at, "reading a file", path)
-	}
-	name := path.scalar
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(m.Dir, name)
-	}
-	file := m.Loader.ReadFile(filepath.Clean(name))
-	if file == nil {
-		return unseen(at, "file("+filepath.Base(name)+")", "the file "+filepath.Base(name)+" is not in the repository").surely()
-	}
-	return text(file.Text, file.Range(0, len(file.Text)))
 }

@@ -44,6 +44,7 @@ func TestPythonFlow(t *testing.T) {
 		{"models that may change their fields", "from pydantic import BaseModel, Field, model_validator\nfrom pydantic_settings import BaseSettings\nclass A(BaseModel):\n  t: str = 'a'\n  u: str = Field('b', alias='U')\n" +
 			"class B(A):\n  @model_validator(mode='after')\n  def fill(self): pass\nclass S(BaseSettings):\n  t: str = 'a'\nout([A().t, A().u, B().t, S().t])", "[a,?,?,?]"},
 		{"patterns", "import re\nout([bool(re.match(r'\\w\\dg', 'c7g.large')), re.match('7', 'c7') is None, bool(re.compile('7').search('c7')), re.match('a', env) is None])", "[true,true,true,!]"},
+		{"inspections", "class A:\n  t = 1\nout([isinstance('a', list), isinstance(['a'], list), isinstance(('a',), list), getattr(A(), 't', 2)])", "[false,true,!,1]"},
 		{"sorted", "out([sorted(['b', 'a']), [k for k, _ in sorted({'b': 1, 'a': 2}.items())], sorted([env, 'a'])])", "[[a,b],[a,b],?]"},
 		{"mutation", "a = {'x': 1, 'y': 2}\na['x'] = 3\ndel a['y']\na.update(z=[1])\na['z'] += [2]\nif env: a['w'] = 1\nout(a)", "{x:3,z:[1,2],w:?}"},
 		{"mutation by unknown code", "a = {'x': 1}\nmystery(k=a)\nout(a)", "{x:?,...}"},

@@ -119,18 +119,15 @@ func binary(at expr.Pos, operator token.Token, left, right expr.Node) expr.Node 
 }
 
 func unary(at expr.Pos, e *ast.UnaryExpression, operand expr.Node) expr.Node {
+	_, isLiteral := operand.(*expr.Literal)
 	step := 1.0
-	switch e.Operator {
-	case token.VOID:
-		if _, ok := operand.(*expr.Literal); ok {
-			return &expr.Literal{Pos: at, Kind: tree.Null}
-		}
-		fallthrough
-	default:
-		return &expr.Operation{Pos: at, Operator: e.Operator.String(), Right: operand}
-	case token.DECREMENT:
+	switch {
+	case e.Operator == token.VOID && isLiteral:
+		return &expr.Literal{Pos: at, Kind: tree.Null}
+	case e.Operator == token.DECREMENT:
 		step = -1
-	case token.INCREMENT:
+	case e.Operator != token.INCREMENT:
+		return &expr.Operation{Pos: at, Operator: e.Operator.String(), Right: operand}
 	}
 	changed := &expr.Assign{Pos: at, Target: operand, Value: binary(at, token.PLUS, operand, expr.Number(at, step))}
 	if e.Postfix {

@@ -47,6 +47,10 @@ func (l links) resourceOf(r record) *resource.Resource {
 	made.At = r["urn"].KeyAt
 	made.At.End = max(r["urn"].At.End, r["inputs"].At.End)
 	for i, entry := range made.Inputs.Entries {
+		// A report quotes the first line of a setting, which in compact JSON is all of it.
+		if strings.Contains(entry.At.FirstLine().Text(), `"plaintext"`) {
+			made.Inputs.Entries[i].At = entry.KeyAt
+		}
 		made.Inputs.Entries[i].Value = l.clean(entry.Value, entry.Key, l.dependencies(r, entry.Key))
 	}
 	if isNodeStack(r) {
@@ -84,7 +88,7 @@ func (l links) clean(node *tree.Node, key string, dependencies []record) *tree.N
 	_, signed := node.Lookup(signatureKey)
 	switch target, isLink := l.target(node, key, dependencies); {
 	case signed, node.Scalar == maskedSecret:
-		return &tree.Node{Kind: tree.Unknown, At: node.At.FirstLine(), Ref: resource.SecretRef(node.At.Text()), Why: resource.SecretReason}
+		return &tree.Node{Kind: tree.Unknown, Ref: resource.SecretRef(node.At.Text()), Why: resource.SecretReason}
 	case isLink:
 		return output(node, target)
 	case node.Scalar == unknownValue:

@@ -2,6 +2,7 @@
 package state
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,8 +25,7 @@ type Stack struct {
 
 // Is reports whether a text may be a preview or an export.
 func Is(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "{") && strings.Contains(text, `"urn:pulumi:`) &&
-		(strings.Contains(text, `"steps":`) || strings.Contains(text, `"deployment":`))
+	return strings.Contains(text, `"urn:pulumi:`) && (strings.Contains(text, `"steps":`) || strings.Contains(text, `"deployment":`))
 }
 
 // record is the state of one resource, by field.
@@ -47,7 +47,7 @@ func Read(file *nodegroup.File, wants func(resourceType string) bool) (Stack, er
 	stack := Stack{Region: tree.Root(document["config"].Tree()).Get("aws:region").Str(), Partial: summarised > unchanged}
 
 	records = slices.DeleteFunc(records, func(r record) bool {
-		return !strings.HasPrefix(r.shortType(), "aws:") || !wants(r.shortType()) && !isNodeStack(r)
+		return strings.HasPrefix(r.shortType(), "eks:") || !wants(r.shortType()) && !isNodeStack(r)
 	})
 	links := newLinks(records)
 	for _, r := range records {
@@ -57,11 +57,7 @@ func Read(file *nodegroup.File, wants func(resourceType string) bool) (Stack, er
 }
 
 func fields(object jsonsrc.Value) record {
-	r := record{}
-	for key, value := range object.Members() {
-		r[key] = value
-	}
-	return r
+	return maps.Collect(object.Members())
 }
 
 // recordsOf returns the resources that the stack has or is to have, and how many steps change nothing.
