@@ -38,7 +38,8 @@ type Group struct {
 	// Zones are the names or ids of the zones in which nodes start.
 	Zones List[string]
 
-	// InstanceTypes are the types that nodes get, wherever they are named.
+	// InstanceTypes are the types that nodes get, wherever they are named. An item
+	// with the zero Origin stands where the list does, so that groups can share a long one.
 	InstanceTypes List[string]
 	// Selection is set when a query picked InstanceTypes.
 	Selection Value[Selection]

@@ -37,6 +37,7 @@ func findFleet(p *Pass) fleet {
 			continue
 		}
 		seen[name] = true
+		item = placeType(p, item)
 		if t, ok := facts.Of(p.Catalog, p.Group.Cloud, name); ok {
 			f.members = append(f.members, member{t, item})
 		} else {
@@ -45,6 +46,14 @@ func findFleet(p *Pass) fleet {
 	}
 	f.complete = complete && len(f.strangers) == 0
 	return f
+}
+
+// placeType gives an instance type that has no origin that of its list.
+func placeType(p *Pass, item nodegroup.Value[string]) nodegroup.Value[string] {
+	if item.Origin == (nodegroup.Origin{}) {
+		item.Origin = p.Group.InstanceTypes.Origin
+	}
+	return item
 }
 
 // needFleet returns the group's hardware, and counts what is unknown of it as unchecked.

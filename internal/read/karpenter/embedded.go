@@ -52,5 +52,5 @@ func ReadObjects(in *read.Input, host Host, manifests []tree.Setting) read.Resul
 		}
 		return beside.Find(filepath.Join(host.Dir, filepath.Base(pool.File.Abs)), kindClass, className(pool))
 	}
-	return reading{in: in, host: host, join: join}.read(pools, objects)
+	return reading{in: in, host: host, join: join, menus: &menus{}}.read(pools, objects)
 }

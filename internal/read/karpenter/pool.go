@@ -26,6 +26,7 @@ type pool struct {
 	template tree.Setting
 	provider provider
 	class    *nodeClass
+	menus    *menus
 }
 
 func classRef(pool *kube.Object) tree.Setting { return pool.Spec("template", "spec", "nodeClassRef") }
@@ -64,7 +65,7 @@ func providerOf(pool *kube.Object) provider {
 }
 
 func (r reading) readPool(object *kube.Object, class *nodeClass) *read.Group {
-	p := pool{Group: &read.Group{}, in: r.in, template: object.Spec("template"), provider: providerOf(object), class: class}
+	p := pool{Group: &read.Group{}, in: r.in, template: object.Spec("template"), provider: providerOf(object), class: class, menus: r.menus}
 	if p.provider == ec2 {
 		*p.Group = class.newGroup()
 		kubelet := class.spec.Get("kubelet")

@@ -37,7 +37,7 @@ func (Reader) Claims(file read.Candidate) bool { return format.Claims(file) }
 func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
 	library, result := kube.Open(in, format, files)
 	join := func(pool *kube.Object) kube.Match { return library.Find(pool.File.Abs, kindClass, className(pool)) }
-	r := reading{in: in, host: Host{Editable: true}, join: join}
+	r := reading{in: in, host: Host{Editable: true}, join: join, menus: &menus{}}
 	result.Add(r.read(library.Users(kindPool, join), library.Checked))
 	return result
 }
@@ -46,53 +46,73 @@ func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
 type reading struct {
 	in *read.Input
 	// host has no Scope for plain manifests.
-	host Host
-	join func(pool *kube.Object) kube.Match
+	host  Host
+	join  func(pool *kube.Object) kube.Match
+	menus *menus
+}
+
+// team is a class, or the lack of one, with the pools that use it.
+type team struct {
+	kube.Match
+	pools []*kube.Object
 }
 
 // read reads pools, the classes that they use, and the classes among the other objects.
 func (r reading) read(pools, others []*kube.Object) read.Result {
-	var result read.Result
-	classes := map[*kube.Object]*nodeClass{}
-	classOf := func(object *kube.Object) *nodeClass {
-		if classes[object] == nil {
-			classes[object] = r.readClass(object)
-			result.Parts, result.Files = append(result.Parts, classes[object].part), append(result.Files, object.File)
+	var teams []*team
+	byClass := map[*kube.Object]*team{}
+	teamOf := func(match kube.Match) *team {
+		if match.Object == nil || byClass[match.Object] == nil {
+			byClass[match.Object] = &team{Match: match}
+			teams = append(teams, byClass[match.Object])
 		}
-		return classes[object]
+		return byClass[match.Object]
 	}
 	for _, object := range others {
-		switch object.Kind {
-		case kindClass:
-			classOf(object)
-		case kindProvisioner:
-			skip := read.Skip{
-				Path:   object.File.Path,
-				Reason: "it holds a Provisioner, which NodePool replaced in Karpenter 0.32; convert it with karpenter-convert",
-			}
-			if !slices.Contains(result.Skipped, skip) {
-				result.Skipped = append(result.Skipped, skip)
-			}
+		if object.Kind == kindClass {
+			teamOf(kube.Match{Object: object})
 		}
+	}
+	for _, object := range pools {
+		t := teamOf(r.join(object))
+		t.pools = append(t.pools, object)
 	}
 
-	joined := make(map[*kube.Object]*nodeClass, len(pools))
-	for _, object := range pools {
-		if match := r.join(object); match.Object != nil {
-			joined[object] = classOf(match.Object)
-		} else {
-			joined[object] = unseenClass(object, match.Ambiguous)
-		}
-	}
-	for i, group := range parallel.Map(pools, func(object *kube.Object) *read.Group { return r.readPool(object, joined[object]) }) {
-		if pools[i].Patch {
-			result.Parts = append(result.Parts, group)
-		} else {
-			result.Groups = append(result.Groups, group)
-		}
-		result.Files = append(result.Files, pools[i].File)
+	result := read.Result{Skipped: skipProvisioners(others)}
+	for _, found := range parallel.Map(teams, r.readTeam) {
+		result.Add(found)
 	}
 	return result
+}
+
+// readTeam lets go of each manifest once it is read, so that a large run never holds both all manifests and all groups.
+func (r reading) readTeam(t *team) (result read.Result) {
+	var class *nodeClass
+	if t.Object == nil {
+		class = unseenClass(t.pools[0], t.Ambiguous)
+	} else {
+		class = r.readClass(t.Object)
+		result.Parts, result.Files = []*read.Group{class.part}, []*nodegroup.File{t.Object.File}
+		defer t.Object.Release(r.in, class.part)
+	}
+	for i, group := range parallel.Map(t.pools, func(object *kube.Object) *read.Group {
+		group := r.readPool(object, class)
+		object.Release(r.in, group)
+		return group
+	}) {
+		t.pools[i].AddTo(&result, group)
+	}
+	return result
+}
+
+func skipProvisioners(objects []*kube.Object) (skipped []read.Skip) {
+	const reason = "it holds a Provisioner, which NodePool replaced in Karpenter 0.32; convert it with karpenter-convert"
+	for _, object := range objects {
+		if object.Kind == kindProvisioner {
+			skipped = append(skipped, read.Skip{Path: object.File.Path, Reason: reason})
+		}
+	}
+	return slices.Compact(skipped)
 }
 
 func (r reading) hosted() bool { return r.host.Scope != "" }

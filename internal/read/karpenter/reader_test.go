@@ -109,7 +109,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func BenchmarkThousandFiles(b *testing.B) {
-	e := requires("instance-category In c m r", "instance-generation Gt 2", keyArch+" In amd64").on(al2023)
+	e := requires("instance-generation Gt 2", keyCapacity+" In on-demand spot").on(al2023)
 	files := e.files()
 	for i := range 1000 {
 		files[fmt.Sprintf("pools/%d.yaml", i)] = e.poolFile()

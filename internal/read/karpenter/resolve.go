@@ -53,7 +53,7 @@ func (p pool) resolve(requirements []requirement) {
 
 	var items []nodegroup.Value[string]
 	if doubt == nil {
-		items = p.name(types, requirements, origin)
+		items = p.menus.list(types, requirements)
 	} else {
 		// The matches so far are too many, and a rule might fault one that the rest would exclude.
 		items = append(items, nodegroup.Maybe[string](*doubt))
@@ -144,49 +144,6 @@ func allowed(requirements []requirement, key string) ([]value, *requirement) {
 	}), &requirements[i]
 }
 
-func inDoubt(requirements []requirement, key string) *nodegroup.Origin {
-	for _, r := range requirements {
-		if r.doubt != nil && (r.key == key || r.written == "") {
-			return r.doubt
-		}
-	}
-	return nil
-}
-
-// pinned reads what the requirements leave of a key that the catalog does not decide.
-func pinned(requirements []requirement, key string) nodegroup.List[string] {
-	values, from := allowed(requirements, key)
-	if doubt := inDoubt(requirements, key); doubt != nil {
-		return nodegroup.Maybe[[]nodegroup.Value[string]](*doubt)
-	}
-	if from == nil {
-		return nodegroup.Unset[[]nodegroup.Value[string]](nodegroup.Origin{Name: key})
-	}
-	items := make([]nodegroup.Value[string], len(values))
-	for i, v := range values {
-		items[i] = nodegroup.Known(v.text, v.origin)
-	}
-	origin := from.origin
-	origin.Name = from.written
-	return nodegroup.Known(items, origin)
-}
-
-func (p pool) readPlacement(requirements []requirement) {
-	p.Zones = pinned(requirements, keyZone).Else(pinned(requirements, keyZoneID))
-	if regions, _ := pinned(requirements, keyRegion).Get(); len(regions) == 1 {
-		p.Region = regions[0]
-	}
-	capacity := pinned(requirements, keyCapacity)
-	switch items, _ := capacity.Get(); {
-	case capacity.IsUnknown():
-		p.Capacity = nodegroup.Maybe[nodegroup.Capacity](capacity.Origin)
-	case len(items) == 1 && nodegroup.Is(items[0], spot):
-		p.Capacity = nodegroup.Known(nodegroup.Spot, capacity.Origin)
-	case len(items) == 1 && nodegroup.Is(items[0], onDemand):
-		p.Capacity = nodegroup.Known(nodegroup.OnDemand, capacity.Origin)
-	}
-}
-
 // strangers returns the types that the pool asks for, by name or by family, and whose hardware the catalog lacks.
 func (p pool) strangers(requirements []requirement) []value {
 	names, listed := allowed(requirements, keyType)
@@ -213,24 +170,6 @@ func (p pool) strangers(requirements []requirement) []value {
 		}
 	}
 	return names
-}
-
-// name gives each type the place that names it, or else that of the requirements.
-func (p pool) name(types []*catalog.InstanceType, requirements []requirement, origin nodegroup.Origin) []nodegroup.Value[string] {
-	named, _ := allowed(requirements, keyType)
-	origins := make(map[string]nodegroup.Origin, len(named))
-	for _, v := range named {
-		origins[v.text] = v.origin
-	}
-	items := make([]nodegroup.Value[string], len(types))
-	for i, t := range types {
-		at, ok := origins[t.Name]
-		if !ok {
-			at = origin
-		}
-		items[i] = nodegroup.Known(t.Name, at)
-	}
-	return items
 }
 
 // checkVariety reports the first minValues that the types fall short of.

@@ -74,12 +74,7 @@ func (r *reading) readGroups() {
 		}
 	}
 	for i, model := range parallel.Map(groups, (*group).read) {
-		if groups[i].object.Patch {
-			r.result.Parts = append(r.result.Parts, model)
-		} else {
-			r.result.Groups = append(r.result.Groups, model)
-		}
-		r.result.Files = append(r.result.Files, model.At.File)
+		groups[i].object.AddTo(r.result, model)
 	}
 }
 

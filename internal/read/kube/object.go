@@ -85,6 +85,23 @@ func (o *Object) Name() string { return cmp.Or(Identity(o.Manifest.Get("metadata
 // Head is the object's first line.
 func (o *Object) Head() nodegroup.Range { return o.Manifest.Head() }
 
+// AddTo adds what was read of the object to a result. A patch is no group of its own.
+func (o *Object) AddTo(result *read.Result, group *read.Group) {
+	if o.Patch {
+		result.Parts = append(result.Parts, group)
+	} else {
+		result.Groups = append(result.Groups, group)
+	}
+	result.Files = append(result.Files, o.File)
+}
+
+// Release lets go of the manifest once it is read into a group, unless a comparison will need it.
+func (o *Object) Release(in *read.Input, group *read.Group) {
+	if in.NoDefinitions {
+		o.Manifest, group.Definition = tree.Setting{}, nil
+	}
+}
+
 // Identity returns a text that is equal for two names only if the names are,
 // known or not. It is "" if there is none.
 func Identity(name tree.Setting) string {

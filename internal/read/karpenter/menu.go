@@ -1,0 +1,42 @@
+package karpenter
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/nodefit/nodefit/nodegroup"
+	"github.com/nodefit/nodefit/selector/catalog"
+)
+
+// menus lets the pools that may launch the same types share one list. A wide pool has a thousand.
+type menus struct{ byNames sync.Map }
+
+// list returns types for the model. One that a requirement names has that place, and the others have none of their own.
+func (m *menus) list(types []*catalog.InstanceType, requirements []requirement) []nodegroup.Value[string] {
+	if named, _ := allowed(requirements, keyType); len(named) > 0 {
+		return placed(types, named)
+	}
+	var key strings.Builder
+	for _, t := range types {
+		key.WriteString(t.Name)
+		key.WriteByte(' ')
+	}
+	items, ok := m.byNames.Load(key.String())
+	if !ok {
+		items, _ = m.byNames.LoadOrStore(key.String(), placed(types, nil))
+	}
+	return slices.Clip(items.([]nodegroup.Value[string]))
+}
+
+func placed(types []*catalog.InstanceType, named []value) []nodegroup.Value[string] {
+	origins := make(map[string]nodegroup.Origin, len(named))
+	for _, v := range named {
+		origins[v.text] = v.origin
+	}
+	items := make([]nodegroup.Value[string], len(types))
+	for i, t := range types {
+		items[i] = nodegroup.Known(t.Name, origins[t.Name])
+	}
+	return items
+}
