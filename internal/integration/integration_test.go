@@ -131,7 +131,7 @@ func checkInstalled(t *testing.T, binary string) {
 
 func TestGoInstall(t *testing.T) {
 	bin := t.TempDir()
-	clone(t, "GOBIN="+bin, "GOFLAGS=-buildvcs=auto", "CGO_ENABLED=0").run("go", "install", "./cmd/nodefit")
+	clone(t, "GOBIN="+bin, "CGO_ENABLED=0").run("go", "install", "./cmd/nodefit")
 	checkInstalled(t, filepath.Join(bin, "nodefit"))
 }
 
