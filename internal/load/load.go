@@ -2,6 +2,7 @@
 package load
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -58,7 +59,7 @@ func Groups(in *read.Input, request Request) read.Result {
 
 // find lists each file once and by name, so that the order of the paths changes nothing.
 func find(files *source.FS, request Request) ([]read.Candidate, read.Result) {
-	var failures read.Result
+	var unread read.Result
 	found := map[string]read.Candidate{}
 	for _, given := range request.Paths {
 		if given != "-" {
@@ -68,18 +69,20 @@ func find(files *source.FS, request Request) ([]read.Candidate, read.Result) {
 	for _, given := range request.Paths {
 		path := files.Abs(given)
 		switch _, err := files.Stat(path); {
+		case given == "-" && len(bytes.TrimSpace(request.Stdin)) == 0:
+			unread.Skipped = append(unread.Skipped, read.Skip{Path: StdinName, Reason: "it is empty; check the command that is piped in"})
 		case given == "-":
 			path = files.Abs(StdinName)
 			files.Overlay(path, request.Stdin)
 			found[path] = read.Candidate{Path: path, Named: true, Stdin: true}
 		case errors.Is(err, fs.ErrNotExist):
-			failures.Fail(files.Display(path), errors.New("no such file or folder"))
+			unread.Fail(files.Display(path), errors.New("no such file or folder"))
 		case err != nil:
-			failures.Fail(given, err)
+			unread.Fail(given, err)
 		case files.IsDir(path):
 			paths, err := files.Walk(path)
 			if err != nil {
-				failures.Fail(given, err)
+				unread.Fail(given, err)
 			}
 			for _, path := range paths {
 				found[path] = read.Candidate{Path: path, Named: found[path].Named}
@@ -95,5 +98,5 @@ func find(files *source.FS, request Request) ([]read.Candidate, read.Result) {
 			candidates = append(candidates, found[path])
 		}
 	}
-	return candidates, failures
+	return candidates, unread
 }
