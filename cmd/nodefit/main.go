@@ -67,6 +67,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
+	root.SetUsageFunc(plainUsage(root.UsageFunc()))
 	root.AddCommand(
 		newLintCommand(),
 		newInspectCommand(),
