@@ -39,7 +39,7 @@ type Group struct {
 	Zones List[string]
 
 	// InstanceTypes are the types that nodes get, wherever they are named. An item
-	// with the zero Origin stands where the list does, so that groups can share a long one.
+	// with the zero Origin stands where the list does and is not repeated, so that groups can share a long list.
 	InstanceTypes List[string]
 	// Selection is set when a query picked InstanceTypes.
 	Selection Value[Selection]

@@ -156,7 +156,7 @@ func checkSlotsExist(p *Pass, slots []slot) {
 		for _, t := range types {
 			if i := firstWith(fault, t.InstanceType); i >= 0 {
 				problem := fault.describe(slots[i], t.InstanceType)
-				problem.Related = seeAlso(t.source, "the instance type is chosen here")
+				problem.Related = seeAlso(*t.source, "the instance type is chosen here")
 				p.Report(problem)
 				break
 			}

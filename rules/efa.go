@@ -120,6 +120,6 @@ func checkEFACount(p *Pass) {
 		Origin:  efas[limit].Origin,
 		Message: fmt.Sprintf("the group has %d EFAs and %s only %d, so EC2 will refuse the launch", len(efas), types.with("takes", "take"), limit),
 		Remedy:  nodegroup.Remedy{Help: fmt.Sprintf("list at most %s, one on each card that takes one", phrase.Counted(limit, "EFA"))},
-		Related: seeAlso(types[0].source, "the instance type is chosen here"),
+		Related: seeAlso(*types[0].source, "the instance type is chosen here"),
 	})
 }

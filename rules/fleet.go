@@ -12,7 +12,7 @@ import (
 // member is one of a group's instance types, and the place that names or selects it.
 type member struct {
 	*catalog.InstanceType
-	source nodegroup.Value[string]
+	source *nodegroup.Value[string]
 }
 
 // members are instance types in the order of the group's list, each once.
@@ -30,18 +30,23 @@ type fleet struct {
 func findFleet(p *Pass) fleet {
 	names, complete := nodegroup.Items(p.Group.InstanceTypes)
 	f := fleet{members: make(members, 0, len(names))}
-	seen := make(map[string]bool, len(names))
-	for _, item := range names {
-		name, _ := item.Get()
-		if seen[name] {
+	list := new(nodegroup.Known("", p.Group.InstanceTypes.Origin))
+	seen := map[string]bool{}
+	for i := range names {
+		name, _ := names[i].Get()
+		source := &names[i]
+		switch {
+		case source.Origin == nodegroup.Origin{}:
+			source = list
+		case seen[name]:
 			continue
+		default:
+			seen[name] = true
 		}
-		seen[name] = true
-		item = placeType(p, item)
 		if t, ok := facts.Of(p.Catalog, p.Group.Cloud, name); ok {
-			f.members = append(f.members, member{t, item})
+			f.members = append(f.members, member{t, source})
 		} else {
-			f.strangers = append(f.strangers, item)
+			f.strangers = append(f.strangers, placeType(p, names[i]))
 		}
 	}
 	f.complete = complete && len(f.strangers) == 0

@@ -44,7 +44,7 @@ func checkBootDisk(p *Pass) {
 			Origin:  disk.Origin,
 			Message: fmt.Sprintf("%s cannot boot from %s, so no node will start", part, diskType),
 			Remedy:  nodegroup.Remedy{Help: "choose a disk type that the series supports"},
-			Related: seeAlso(part[0].source, "the machine type is chosen here"),
+			Related: seeAlso(*part[0].source, "the machine type is chosen here"),
 		}
 		if disk.IsDefaulted() {
 			problem.Origin = part.origin()
@@ -94,7 +94,7 @@ func checkGuestGPUs(p *Pass) {
 		for _, machine := range needFleet(p).members {
 			if problem := judgeGuestGPUs(gpus, machine.InstanceType); problem.Message != "" {
 				problem.Message += ", so no node will start"
-				problem.Related = seeAlso(machine.source, "the machine type is chosen here")
+				problem.Related = seeAlso(*machine.source, "the machine type is chosen here")
 				p.Report(problem)
 			}
 		}

@@ -56,7 +56,7 @@ func reportMisfits(p *Pass, types members, describe func(members) nodegroup.Prob
 	all := len(types) == len(Shared(p, findFleet).members)
 	if all && (g.Image.IsSet() || !g.InstanceTypes.IsSet()) {
 		problem := describe(types)
-		problem.Origin, problem.Related = g.Image.Origin, seeAlso(types[0].source, "the instance type is chosen here")
+		problem.Origin, problem.Related = g.Image.Origin, seeAlso(*types[0].source, "the instance type is chosen here")
 		p.Report(problem)
 		return
 	}

@@ -136,7 +136,7 @@ func checkTypeSupport(p *Pass) {
 		var types members
 		for _, item := range items {
 			if name, _ := item.Get(); !os.RunsOn(name) {
-				types = append(types, member{&catalog.InstanceType{Name: name}, placeType(p, item)})
+				types = append(types, member{&catalog.InstanceType{Name: name}, new(placeType(p, item))})
 			}
 		}
 		return types

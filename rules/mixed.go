@@ -64,7 +64,7 @@ func checkMixedArchitectures(p *Pass) {
 		Message: fmt.Sprintf("%s %s and %s %s, and the group's one image will not boot on both",
 			odd.with("is", "are"), odd[0].Arch(), usual.with("is", "are"), usual[0].Arch()),
 		Remedy:  nodegroup.Remedy{Help: dropHelp(p, odd)},
-		Related: seeAlso(usual[0].source, fmt.Sprintf("%s is %s", usual[0].Name, usual[0].Arch())),
+		Related: seeAlso(*usual[0].source, fmt.Sprintf("%s is %s", usual[0].Name, usual[0].Arch())),
 	})
 }
 
@@ -107,7 +107,7 @@ func checkMixedAccelerators(p *Pass) {
 		Message: fmt.Sprintf("%s %s and %s none, so what a node gets is left to chance",
 			accelerated.with("has", "have"), accelerated.devices(), plain.with("has", "have")),
 		Remedy:  nodegroup.Remedy{Help: dropHelp(p, odd)},
-		Related: seeAlso(usual[0].source, usual[:1].with("has", "have")+" "+usual[:1].devices()),
+		Related: seeAlso(*usual[0].source, usual[:1].with("has", "have")+" "+usual[:1].devices()),
 	})
 }
 

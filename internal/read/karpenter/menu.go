@@ -17,7 +17,9 @@ func (m *menus) list(types []*catalog.InstanceType, requirements []requirement) 
 	if named, _ := allowed(requirements, keyType); len(named) > 0 {
 		return placed(types, named)
 	}
+	const usualName = len("m6idn.12xlarge ")
 	var key strings.Builder
+	key.Grow(len(types) * usualName)
 	for _, t := range types {
 		key.WriteString(t.Name)
 		key.WriteByte(' ')

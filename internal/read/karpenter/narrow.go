@@ -23,11 +23,10 @@ func (p pool) narrow(types []*catalog.InstanceType, terms []term) []*catalog.Ins
 		func(t *catalog.InstanceType) bool { return img.OS.RunsOn(t.Name) },
 		func(t *catalog.InstanceType) bool { return hasCards(t, nics) },
 	} {
-		kept := selector.Select(slices.Values(types), selector.Filter{Keep: fits})
-		if len(kept) == 0 {
+		if !slices.ContainsFunc(types, fits) {
 			return types
 		}
-		types = kept
+		types = slices.DeleteFunc(types, func(t *catalog.InstanceType) bool { return !fits(t) })
 	}
 
 	if p.class.stock && img.OS == image.AL2 {
@@ -44,6 +43,9 @@ func (p pool) narrow(types []*catalog.InstanceType, terms []term) []*catalog.Ins
 	}
 
 	demands := p.class.demands(nics)
+	if len(demands) == 0 {
+		return types
+	}
 	if types = selector.Select(slices.Values(types), filters(demands)...); len(types) == 0 {
 		p.explain(slices.Concat(terms, demands))
 	}
