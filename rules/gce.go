@@ -110,6 +110,9 @@ func judgeGuestGPUs(gpus nodegroup.Accelerator, t *catalog.InstanceType) nodegro
 	count, _ := gpus.Count.Get()
 	gpu, exists := catalog.LookupGuestGPU(model)
 	meant, mistyped := suggest.Nearest(model, catalog.GuestGPUModels())
+	if older := strings.Replace(model, "nvidia-", "nvidia-tesla-", 1); slices.Contains(catalog.GuestGPUModels(), older) {
+		meant, mistyped = older, true
+	}
 	home := fmt.Sprintf("use a machine type of the %s series", phrase.Series(gpu.Series, "or"))
 	switch {
 	case !named:

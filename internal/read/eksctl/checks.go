@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/ruleid"
-	"github.com/nodefit/nodefit/internal/suggest"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -126,42 +125,4 @@ func (g *group) checkIAM() {
 	if imds := g.spec.Get("disablePodIMDS"); on(imds) && len(policies) > 0 {
 		g.refuse(imds, "beside iam.withAddonPolicies, which pods could then not use", "give the add-ons service accounts of their own")
 	}
-}
-
-func (g *group) checkReservation() {
-	reservation, market := g.spec.Get("capacityReservation"), g.spec.Get("instanceMarketOptions")
-	preference, target := reservation.Get("capacityReservationPreference"), reservation.Get("capacityReservationTarget")
-	g.exclusive(preference, target)
-	g.exclusive(target.Get("capacityReservationID"), target.Get("capacityReservationResourceGroupARN"))
-	g.oneOf(preference, "open", "none")
-	g.oneOf(market.Get("marketType"), "capacity-block")
-	if market.IsSet() && reservation.IsUnset() {
-		g.refuse(market, "without capacityReservation", "add capacityReservation.capacityReservationTarget")
-	}
-}
-
-// oneOf reports a string that is none of the choices, and returns false for it.
-func (g *group) oneOf(s tree.Setting, choices ...string) bool {
-	if s.Kind() != tree.String || slices.Contains(choices, s.Scalar()) {
-		return true
-	}
-	help := "write one of: " + strings.Join(choices, ", ")
-	if near, ok := suggest.Nearest(s.Scalar(), choices); ok {
-		help = "write " + near
-	}
-	g.fault(ruleid.InvalidFieldValue, s, fmt.Sprintf("eksctl refuses %q in %s", s.Scalar(), s.Name), help)
-	return false
-}
-
-// within reports a number outside its bounds.
-func (g *group) within(s tree.Setting, low, high int) {
-	number, known := s.Int().Get()
-	if !known || low <= number && number <= high {
-		return
-	}
-	help := fmt.Sprintf("write a number from %d to %d", low, high)
-	if high == math.MaxInt {
-		help = fmt.Sprintf("write %d or more", low)
-	}
-	g.fault(ruleid.InvalidFieldValue, s, fmt.Sprintf("eksctl refuses %d for %s", number, s.Name), help)
 }

@@ -74,11 +74,3 @@ func (c *cluster) readGroups(key, qualifier string, result *read.Result) []*read
 	}
 	return groups
 }
-
-// spelled returns a scalar as it is written, placeholders and all.
-func spelled(s tree.Setting) string {
-	if s.Kind() == tree.Unknown && s.IsSet() {
-		return s.Node.Ref
-	}
-	return s.Scalar()
-}

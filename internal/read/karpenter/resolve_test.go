@@ -142,3 +142,21 @@ func TestAWidePoolGetsNoAdviceMeantForGroups(t *testing.T) {
 		t.Errorf("got %d types and %v", len(types), result.Findings)
 	}
 }
+
+func TestWidePoolsShareTheirTypes(t *testing.T) {
+	e := requires("instance-generation Gt 2").on(al2023)
+	files := e.files()
+	files["other.yaml"] = e.poolFile()
+	in := readtest.Input(files, read.Options{})
+	in.NoDefinitions = true
+	named := []read.Candidate{{Path: in.Files.Abs("class.yaml"), Named: true}}
+	groups := read.Run(in, []read.Reader{Reader{}}, named).Groups
+	if len(groups) != 2 {
+		t.Fatalf("got %d groups, want 2", len(groups))
+	}
+	first, _ := groups[0].InstanceTypes.Get()
+	second, _ := groups[1].InstanceTypes.Get()
+	if &first[0] != &second[0] || groups[0].Definition != nil {
+		t.Error("the pools hold a list each, or their manifests")
+	}
+}

@@ -2,7 +2,6 @@ package kops
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
@@ -12,16 +11,13 @@ import (
 )
 
 const (
-	docker     = "docker"
-	containerd = "containerd"
-	systemd    = "systemd"
-	cgroupfs   = "cgroupfs"
+	systemd  = "systemd"
+	cgroupfs = "cgroupfs"
 )
 
 // Kubernetes minor versions.
 const (
-	firstOnSystemd     = 20
-	firstWithoutDocker = 24
+	firstOnSystemd = 20
 	// From here on kOps may install containerd 2, from which kubelet takes the driver.
 	firstToFollowRuntime = 32
 )
@@ -98,23 +94,6 @@ func (c *cluster) orDefaultDriver(driver nodegroup.Value[string]) nodegroup.Valu
 	return driver.Else(nodegroup.Maybe[string](driver.Because(cmp.Or(c.version.Why, "its default depends on the Kubernetes version"))))
 }
 
-func (c *cluster) runtime() nodegroup.Value[string] {
-	written, block := given(c.spec.Get("containerRuntime")), c.spec.Get(docker)
-	switch {
-	case c.release >= dockerRefused && c.minor > 0 && !written.IsSet():
-		return nodegroup.Defaulted(containerd, written.Because("the only runtime of kOps 1.29 and later"))
-	case !written.IsUnset():
-		return written
-	case c.minor == 0 || block.Kind() == tree.Unknown:
-		return nodegroup.Maybe[string](written.Because(cmp.Or(block.Origin().Why, c.version.Why, "its default depends on the Kubernetes version")))
-	case c.minor < firstOnSystemd || c.release < containerdByDefault:
-		return written.Or(docker, "kOps's default before Kubernetes 1.20")
-	case block.IsSet():
-		return nodegroup.Defaulted(docker, block.Origin().Because("kOps's default for a Cluster with a docker block"))
-	}
-	return written.Or(containerd, byDefault)
-}
-
 func dockerDriver(options tree.Setting) nodegroup.Value[string] {
 	if options.Kind() == tree.Unknown {
 		return options.Str()
@@ -182,28 +161,6 @@ func overriddenDriver(override tree.Setting) nodegroup.Value[string] {
 		return nodegroup.Known(cgroupfs, origin.Because("containerd's default, since configOverride has no SystemdCgroup"))
 	}
 	return nodegroup.Unknown[string](origin.Because("configOverride does not give all runtimes one SystemdCgroup"))
-}
-
-// checkDockerBlock covers a docker block without containerRuntime: docker, which a rule judges.
-func (c *cluster) checkDockerBlock(part *read.Group) {
-	runtime, block := c.spec.Get("containerRuntime").Scalar(), c.spec.Get(docker)
-	if c.minor < firstWithoutDocker || !block.IsSet() || runtime == docker || c.object.Version == alpha3 {
-		return
-	}
-	problem := nodegroup.Problem{
-		Rule: ruleid.DockerRuntimeRemoved, Origin: nodegroup.Origin{Name: docker, At: block.Head()},
-		Message: "kOps 1.29 and later refuse a cluster that has a docker block",
-		Remedy:  nodegroup.Remedy{Help: "remove the block"},
-	}
-	switch {
-	case nodegroup.Is(c.runtime(), docker):
-		problem.Message = fmt.Sprintf("the docker block makes Docker the runtime, which Kubernetes 1.%d cannot use, so kOps will refuse the cluster", c.minor)
-	case c.release < dockerRefused:
-		return
-	case runtime == containerd && c.given == 0 && release(c.minor) < dockerRefused:
-		problem.Severity, problem.Help = nodegroup.Warning, "remove the block, or name an earlier release with --tool-version kops=VERSION"
-	}
-	part.Report(problem)
 }
 
 // checkForcedDriver needs the release to be given: wherever the driver matters,

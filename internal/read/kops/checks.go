@@ -7,7 +7,6 @@ import (
 
 	"github.com/nodefit/nodefit/internal/phrase"
 	"github.com/nodefit/nodefit/internal/ruleid"
-	"github.com/nodefit/nodefit/internal/suggest"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -55,17 +54,6 @@ func (g *group) checkOnGCE() {
 	g.checkDiskType("GCE", mayBeGCEDisk, "pd-balanced, or another disk type of GCE")
 }
 
-var (
-	ebsRootTypes = []string{"gp3", "gp2", "io1", "io2", "standard"}
-	gceDiskTypes = []string{"pd-standard", "pd-balanced", "pd-ssd", "pd-extreme", "hyperdisk-balanced"}
-)
-
-// mayBeGCEDisk passes a type that may be new, and no slip for a known one.
-func mayBeGCEDisk(name string) bool {
-	near, isNear := suggest.Nearest(name, gceDiskTypes)
-	return near == name || !isNear && !slices.Contains(ebsRootTypes, name) && !slices.Contains(gceDiskTypes, "pd-"+name)
-}
-
 func (g *group) checkOnAWS() {
 	g.ignored("guestAccelerators", "AWS", "choose a machineType that has GPUs")
 	g.ignored("gcpProvisioningModel", "AWS", "for spot instances set mixedInstancesPolicy.onDemandAboveBase to 0")
@@ -76,16 +64,6 @@ func (g *group) checkOnAWS() {
 	tenancy, machineType := g.spec.Get("tenancy"), g.spec.Get("machineType").Scalar()
 	if tenancy.Scalar() == "dedicated" && strings.HasPrefix(machineType, "t2.") {
 		g.check.Refuse(ruleid.SettingRefused, tenancy, machineType+" cannot be dedicated", "use a t3 or later type")
-	}
-}
-
-func (g *group) checkDiskType(cloud string, exists func(string) bool, choices string) {
-	if written := g.rootVolume("Type"); written.Scalar() != "" && !exists(written.Scalar()) {
-		g.Report(nodegroup.Problem{
-			Rule: ruleid.InvalidFieldValue, Origin: written.Origin(),
-			Message: fmt.Sprintf("%s cannot be %q on %s, so no node will start", written.Name, written.Scalar(), cloud),
-			Remedy:  nodegroup.Remedy{Help: "write " + choices},
-		})
 	}
 }
 

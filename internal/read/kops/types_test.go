@@ -2,8 +2,10 @@ package kops
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/nodefit/nodefit/internal/read/readtest"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
@@ -108,5 +110,13 @@ func TestCapacity(t *testing.T) {
 		if got, _ := (example{cluster: onAWS, group: spec}).read(t).Capacity.Get(); got != want {
 			t.Errorf("%s: got %s", spec, got)
 		}
+	}
+}
+
+func TestAcceleratorWithoutTesla(t *testing.T) {
+	e := example{cluster: onGCE, group: inZone + "machineType: n1-standard-4\nguestAccelerators: [{acceleratorType: nvidia-t4, acceleratorCount: 1}]"}
+	findings := readtest.Judge(t, readtest.Read(Reader{}, e.files(), e.options())).Findings
+	if len(findings) != 1 || !strings.Contains(findings[0].Help, "nvidia-tesla-t4") {
+		t.Errorf("got %v, want one finding that suggests nvidia-tesla-t4", findings)
 	}
 }

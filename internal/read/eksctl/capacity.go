@@ -1,0 +1,63 @@
+package eksctl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+func (g *group) readCapacity() {
+	market := g.spec.Get("instanceMarketOptions", "marketType")
+	switch {
+	case !absent(market):
+		g.Capacity = nodegroup.Convert(market.Str(), func(string) nodegroup.Capacity { return nodegroup.CapacityBlock })
+	case g.managed:
+		g.Capacity = nodegroup.Convert(g.spec.Get("spot").Bool(), spotIf)
+	default:
+		share := g.spec.Get("instancesDistribution", "onDemandPercentageAboveBaseCapacity").Int()
+		g.Capacity = nodegroup.Convert(share, func(percent int) nodegroup.Capacity { return spotIf(percent < 100) })
+	}
+	g.Capacity = g.Capacity.Or(nodegroup.OnDemand, "eksctl's default")
+
+	if nodegroup.Is(g.Capacity, nodegroup.CapacityBlock) && g.managed && count(g.typeList()) > 1 {
+		g.refuse(g.typeList(), "with several types for a capacity block", "name the one type of the reservation")
+	}
+	if !g.managed {
+		g.checkCPUCredits()
+	}
+}
+
+func spotIf(spot bool) nodegroup.Capacity {
+	if spot {
+		return nodegroup.Spot
+	}
+	return nodegroup.OnDemand
+}
+
+func (g *group) checkCPUCredits() {
+	credits := g.spec.Get("cpuCredits")
+	if !credits.IsSet() {
+		return
+	}
+	if written := strings.ToLower(credits.Scalar()); written != "standard" && written != "unlimited" {
+		g.oneOf(credits, "standard", "unlimited")
+	}
+	_, complete := nodegroup.Items(g.InstanceTypes)
+	burstable := slices.ContainsFunc(knownNames(g.InstanceTypes), func(name string) bool { return strings.HasPrefix(name, "t") })
+	if g.Selection.IsSet() || complete && !burstable {
+		g.refuse(credits, "unless the group names a burstable (t) type", "remove it, or name such a type")
+	}
+}
+
+func (g *group) checkReservation() {
+	reservation, market := g.spec.Get("capacityReservation"), g.spec.Get("instanceMarketOptions")
+	preference, target := reservation.Get("capacityReservationPreference"), reservation.Get("capacityReservationTarget")
+	g.exclusive(preference, target)
+	g.exclusive(target.Get("capacityReservationID"), target.Get("capacityReservationResourceGroupARN"))
+	g.oneOf(preference, "open", "none")
+	g.oneOf(market.Get("marketType"), "capacity-block")
+	if market.IsSet() && reservation.IsUnset() {
+		g.refuse(market, "without capacityReservation", "add capacityReservation.capacityReservationTarget")
+	}
+}

@@ -1,0 +1,68 @@
+package kops
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodefit/nodefit/internal/ruleid"
+	"github.com/nodefit/nodefit/internal/suggest"
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// rootVolume returns the root volume's Size or Type, as the group's API version spells it.
+func (g *group) rootVolume(field string) tree.Setting {
+	if g.object.Version != alpha3 {
+		return g.spec.Get("rootVolume" + field)
+	}
+	setting := g.spec.Get("rootVolume", strings.ToLower(field))
+	setting.Name = "rootVolume." + setting.Name
+	return setting
+}
+
+func (g *group) readDisks() {
+	g.DiskSize, g.DiskType = g.byRole(g.rootVolume("Size").Int(), 128, 64, 32), g.rootVolume("Type").Str()
+	switch g.provider {
+	case gce:
+		g.DiskType = g.DiskType.Or("pd-standard", byDefault)
+	case aws:
+		g.DiskType = g.DiskType.Or("gp3", byDefault)
+		g.readVolumes()
+	}
+}
+
+// readVolumes lists the further volumes after the root volume, whose device kOps takes from the image.
+func (g *group) readVolumes() {
+	further := tree.Objects(g.spec.Get("volumes"), func(volume tree.Setting) nodegroup.Volume {
+		return nodegroup.Volume{Device: volume.Get("device").Str(), Size: volume.Get("size").Int()}
+	})
+	g.Volumes = nodegroup.Convert(further, func(items []nodegroup.Value[nodegroup.Volume]) []nodegroup.Value[nodegroup.Volume] {
+		root := nodegroup.Volume{Size: g.DiskSize, Root: nodegroup.Defaulted(true, g.DiskSize.Origin)}
+		if img, _ := g.Image.Get(); img.OS.RootDevice() != "" {
+			root.Device = nodegroup.Defaulted(img.OS.RootDevice(), g.Image.Because("the image's root device"))
+		}
+		return append([]nodegroup.Value[nodegroup.Volume]{nodegroup.Defaulted(root, g.DiskSize.Origin)}, items...)
+	})
+}
+
+var (
+	ebsRootTypes = []string{"gp3", "gp2", "io1", "io2", "standard"}
+	gceDiskTypes = []string{"pd-standard", "pd-balanced", "pd-ssd", "pd-extreme", "hyperdisk-balanced"}
+)
+
+// mayBeGCEDisk passes a type that may be new, and no slip for a known one.
+func mayBeGCEDisk(name string) bool {
+	near, isNear := suggest.Nearest(name, gceDiskTypes)
+	return near == name || !isNear && !slices.Contains(ebsRootTypes, name) && !slices.Contains(gceDiskTypes, "pd-"+name)
+}
+
+func (g *group) checkDiskType(cloud string, exists func(string) bool, choices string) {
+	if written := g.rootVolume("Type"); written.Scalar() != "" && !exists(written.Scalar()) {
+		g.Report(nodegroup.Problem{
+			Rule: ruleid.InvalidFieldValue, Origin: written.Origin(),
+			Message: fmt.Sprintf("%s cannot be %q on %s, so no node will start", written.Name, written.Scalar(), cloud),
+			Remedy:  nodegroup.Remedy{Help: "write " + choices},
+		})
+	}
+}

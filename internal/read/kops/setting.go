@@ -1,0 +1,26 @@
+package kops
+
+import (
+	"github.com/nodefit/nodefit/internal/tree"
+	"github.com/nodefit/nodefit/nodegroup"
+)
+
+// given returns a setting as a string. To kOps an empty one is absent.
+func given(s tree.Setting) nodegroup.Value[string] {
+	if s.Flag().IsUnset() {
+		return nodegroup.Unset[string](s.Origin())
+	}
+	return s.Str()
+}
+
+// piece returns a part of a string setting, with the place of just that part.
+func piece(s tree.Setting, start, end int) nodegroup.Value[string] {
+	origin := s.Origin()
+	if text, _ := s.Text().Get(); end-start < len(s.Scalar()) {
+		origin.Literal = text.Locate(start, end).Or(origin.Literal)
+		if origin.At.Contains(origin.Literal) && start < end {
+			origin.At = origin.Literal
+		}
+	}
+	return nodegroup.Known(s.Scalar()[start:end], origin)
+}
