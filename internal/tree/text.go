@@ -15,8 +15,8 @@ const Hole = "\uE000"
 // finding can point at one line of a script inside a heredoc.
 type Text struct {
 	Spans []Span
-	// Encoded says that the string is these spans in base64, gzipped or not.
-	Encoded bool
+	// Encoded says that the string is these spans in base64, and Gzipped that they are surely compressed first.
+	Encoded, Gzipped bool
 }
 
 // Span is a part of a Text. Where Value is as long as At, the two match byte for byte.

@@ -83,6 +83,10 @@ func (a *analysis) checkRaw(name string, u *unpacker) bool {
 		a.misformat(u.start, fmt.Sprintf("EKS will refuse %s: it is %s, and a managed group without an image of its own needs a MIME multi-part archive", name, u.outer), helpForArchive(u.outer))
 		// The rest is still worth checking, since wrapping it changes nothing else.
 		return linuxOnly
+	// hashicorp/terraform-provider-aws#15007
+	case managed && u.gzipped && amazonLinux:
+		a.misformat(u.start, fmt.Sprintf("EKS will refuse %s: it is compressed, so EKS does not find the MIME archive to add its part to", name),
+			"leave out gzip; Terraform's cloudinit_config needs gzip = false")
 	case u.outer == plain && a.os != "" && firstCode(u.parts[0].text.String()) != "":
 		a.misformat(u.start, name+" does not start with #!, #cloud-config or MIME headers, so cloud-init will not run it", "make #!/bin/bash its first line")
 		return false

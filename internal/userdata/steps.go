@@ -21,7 +21,7 @@ func (a *analysis) takeSteps() error {
 
 func (a *analysis) takeStep(step *Step) error {
 	spans, known := step.Text.Get()
-	var u unpacker
+	u := unpacker{gzipped: spans.Gzipped}
 	switch text := traced.FromTree(spans); {
 	case step.Config.Node != nil && !known:
 		u.parts = []part{{language: step.Form.language(), document: step.Config.Node}}

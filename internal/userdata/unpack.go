@@ -28,6 +28,8 @@ type unpacker struct {
 	outer language
 	start nodegroup.Range
 	flaws []flaw
+	// gzipped says that the user data as a whole is compressed.
+	gzipped bool
 	// inflated counts the bytes that gzip has given.
 	inflated int
 	err      error
@@ -37,7 +39,7 @@ func (u *unpacker) unpack(text traced.Text, depth int) {
 	text = u.decode(text)
 	l := sniff(text)
 	if depth == 0 {
-		u.outer, u.start = l, firstLine(text).At()
+		u.outer, u.start, u.gzipped = l, firstLine(text).At(), u.gzipped || u.inflated > 0
 	}
 	u.add(l, text, depth)
 }

@@ -107,3 +107,36 @@ func efaFaults(t *testing.T, source string) (faults []string) {
 	}
 	return faults
 }
+
+func TestEFAInZonesThatOnlyAWSNames(t *testing.T) {
+	const network = `
+		data "aws_availability_zones" "all" {}
+		locals { azs = slice(data.aws_availability_zones.all.names, 0, 3) }
+		module "vpc" {
+		  source          = "terraform-aws-modules/vpc/aws"
+		  azs             = local.azs
+		  private_subnets = [for i, zone in local.azs : cidrsubnet("10.0.0.0/16", 4, i)]
+		}
+		resource "aws_subnet" "same" {
+		  count             = 2
+		  availability_zone = local.azs[0]
+		}
+		`
+	group := func(version, efaMark, subnets string) string {
+		return network + eks(version, `
+			subnet_ids = module.vpc.private_subnets
+			eks_managed_node_groups = {
+			  plain = {}
+			  hpc = {
+			    instance_types     = ["c5n.18xlarge"]
+			    enable_efa_support = true `+efaMark+"\n"+subnets+"\n}\n}")
+	}
+	const mark = "# want: efa-multiple-zones"
+	checkAll(t, map[string]string{
+		"inherited":       group("~> 21.0", mark, ""),
+		"its own":         group("~> 21.0", "", "subnet_ids = slice(module.vpc.private_subnets, 0, 2) "+mark),
+		"one subnet":      group("~> 21.0", "", "subnet_ids = [element(module.vpc.private_subnets, 0)]"),
+		"two in one zone": group("~> 21.0", "", "subnet_ids = aws_subnet.same[*].id"),
+		"narrowed by v20": group("~> 20.0", "", ""),
+	})
+}

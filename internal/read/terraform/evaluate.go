@@ -64,6 +64,7 @@ func (r *reading) evaluate(root *eval.Folder, scope string, environment read.Env
 		}
 		return d.Computed(of, attribute)
 	}}
+	inputs.Supplied = r.supplied(root.Dir, environment)
 	for _, path := range environment.VarFiles {
 		file, err := r.loader.VarFile(path)
 		switch shown := r.in.Files.Display(path); {

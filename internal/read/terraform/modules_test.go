@@ -257,3 +257,22 @@ func TestCloudPosse(t *testing.T) {
 			kubelet_additional_options = ["--node-labels=node-role.kubernetes.io/a=b"] # want: restricted-node-label`),
 	})
 }
+
+func TestKeysOfMappings(t *testing.T) {
+	disk := func(keys string) string {
+		return managed("~> 20.0", "\nblock_device_mappings = { root = {\ndevice_name = \"/dev/xvda\"\n"+keys+"\n} }")
+	}
+	checkAll(t, map[string]string{
+		"outside ebs": disk("volume_size = 100 # want: unknown-field"),
+		"misnamed":    disk("ebs = { size = 100 } # want: unknown-field"),
+		"right":       disk(`ebs = { volume_size = 100, volume_type = "gp3" }`),
+	})
+}
+
+func TestScriptForBottlerocket(t *testing.T) {
+	const group = "\nami_type = \"BOTTLEROCKET_x86_64\"\npre_bootstrap_user_data = \"echo up\" # want: "
+	checkAll(t, map[string]string{
+		"sent":    managed("~> 19.0", group+"user-data-format"),
+		"dropped": managed("~> 20.0", group+"setting-ignored"),
+	})
+}

@@ -10,6 +10,7 @@ package terraform
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/terraform/edit"
@@ -22,6 +23,8 @@ type Reader struct{}
 
 // Claims implements [read.Reader].
 func (Reader) Claims(file read.Candidate) bool { return roleOf(file) != unrelated }
+
+const lockFile = ".terraform.lock.hcl"
 
 // role is what a file can be to Terraform.
 type role uint8
@@ -44,7 +47,7 @@ func roleOf(file read.Candidate) role {
 		return configuration
 	case eval.IsVarFile(name):
 		return varFile
-	case name == ".terraform.lock.hcl":
+	case name == lockFile:
 		if file.Named {
 			return configuration
 		}
@@ -74,6 +77,8 @@ type reading struct {
 	fixes    edit.Ledger
 	// repositories are the folders of configuration under each top folder that had to be searched.
 	repositories map[string][]string
+	// terragrunt is by top folder, and nearTerragrunt by any folder.
+	terragrunt, nearTerragrunt sync.Map
 }
 
 // nestedBlocks are the blocks of the resources that are read, for the JSON syntax.

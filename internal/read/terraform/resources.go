@@ -37,6 +37,7 @@ func readNodeGroup(d *deployment.Deployment, resource *eval.Instance) {
 	spec.Version, spec.ClusterVersion = d.Version(body.Get("version")), cluster.Version
 	g.Region, g.Zones = g.Region.Else(cluster.Region), d.Zones(spec.Subnets)
 	spec.Apply(d.In, g)
+	d.CheckEFASpread(g, spec.Subnets)
 	cluster.Join(g)
 	if !resource.Doubtful {
 		g.UniqueName = deployment.UniqueName(g, spec.Cluster, spec.Name)
@@ -83,6 +84,7 @@ func readAutoScalingGroup(d *deployment.Deployment, resource *eval.Instance) {
 	spec.ClusterVersion = cluster.Version
 	g.Region, g.Zones = g.Region.Else(cluster.Region), d.Zones(spec.Subnets)
 	spec.Apply(d.In, g)
+	d.CheckEFASpread(g, spec.Subnets)
 	cluster.Join(g)
 	if template != nil {
 		d.Use(g, template, tree.Setting{})

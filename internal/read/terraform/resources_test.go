@@ -187,3 +187,19 @@ func TestIdentity(t *testing.T) {
 		`gpu module.pool["gpu"].aws_eks_node_group.this aws_eks_node_group us-east-1 [module.gpu.aws_eks_node_group.this module.pool["gpu"].aws_eks_node_group.this[0]] true`,
 		`apps module.eks.module.eks_managed_node_group["apps"] eks-managed-node-group eu-west-1 [] true`)
 }
+
+func TestCompressedUserData(t *testing.T) {
+	config := func(gzip, template string) string {
+		return withTemplate("", "\nuser_data = data.cloudinit_config.apps.rendered "+template) + `
+			data "cloudinit_config" "apps" {
+			  ` + gzip + `
+			  part { content = "#!/bin/bash\n/usr/local/bin/prepare" }
+			}`
+	}
+	checkAll(t, map[string]string{
+		"by default":        config("", "# want: user-data-format"),
+		"turned off":        config("gzip = false", ""),
+		"undecided":         config("gzip = var.gzip", ""),
+		"on a custom image": config("", "\nimage_id = \"ami-0123456789abcdef0\""),
+	})
+}

@@ -12,11 +12,11 @@ import (
 )
 
 // encoded is base64encode. The result keeps the plain text and its places.
-func (r *run) encoded(v *value, at nodegroup.Range) *value {
+func (r *run) encoded(v *value, gzipped bool, at nodegroup.Range) *value {
 	if !v.hasText() {
 		return derived("base64encode", at, v)
 	}
-	text := tree.Text{Spans: v.spans().Spans, Encoded: true}
+	text := tree.Text{Spans: v.spans().Spans, Encoded: true, Gzipped: gzipped}
 	if v.kind == tree.Unknown {
 		result := derived("base64encode", at, v)
 		result.text = &text

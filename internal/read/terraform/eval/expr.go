@@ -112,6 +112,9 @@ func (s scope) tuple(e *hclsyntax.TupleConsExpr, at nodegroup.Range) *value {
 	for i, expr := range e.Exprs {
 		entries[i] = entry{at: s.at(expr.Range()), value: s.eval(expr)}
 	}
+	if len(entries) == 1 {
+		entries[0].value = entries[0].value.filledIn()
+	}
 	return s.list(entries, at)
 }
 

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
@@ -75,71 +72,6 @@ func (m *Module) named(root string, names []string, at nodegroup.Range) *value {
 		}
 		return &value{kind: tree.Unknown, maybeNone: root == "local", at: at, ref: m.prefix + address, why: address + " is not declared in this folder"}
 	})
-}
-
-// variable evaluates an input variable. Its block is nil if it is not declared.
-func (m *Module) variable(name string, block *Block, at nodegroup.Range) *value {
-	s := m.scope()
-	setting := func(name string) *value {
-		if expr := block.expression(name); expr != nil {
-			return s.eval(expr)
-		}
-		return null(at)
-	}
-	var declared *shape
-	if block != nil {
-		at, declared = block.Head, s.shapeOf(block.expression("type"))
-	}
-	v := m.given(name, declared, at)
-	if block.expression("default") != nil && (v == nil || v.kind == tree.Null && setting("nullable").scalar == "false") {
-		v = setting("default")
-	}
-	ref := m.prefix + "var." + name
-	if v == nil {
-		v = &value{kind: tree.Unknown, at: at, ref: ref, why: "var." + name + " has no value; pass --var or --var-file"}
-		if m.Call != nil {
-			v.why = m.Call.Address + " does not set " + name
-		}
-	}
-	v = m.run.convert(v, declared)
-	if setting("sensitive").scalar == "true" {
-		return conceal(v, ref, at)
-	}
-	return v
-}
-
-// conceal makes a sensitive value unknown, so that neither it nor the line that holds it can be printed.
-func conceal(v *value, ref string, at nodegroup.Range) *value {
-	if v.isEmpty() {
-		return &value{kind: v.kind, at: at}
-	}
-	return &value{kind: tree.Unknown, maybeNone: v.mayBeEmpty(), at: at, ref: ref, why: ref + " is sensitive, so nodefit does not read it", secret: v}
-}
-
-// given returns what the caller or the inputs say of a variable, or nil.
-func (m *Module) given(name string, declared *shape, at nodegroup.Range) *value {
-	if m.Call != nil {
-		return m.Call.argument(name)
-	}
-	if raw, ok := m.run.inputs.Vars[name]; ok {
-		if declared == nil || declared.kind != tree.List && declared.kind != tree.Map {
-			return str(raw, at)
-		}
-		expr, diagnostics := hclsyntax.ParseExpression([]byte(raw), "", hcl.InitialPos)
-		if diagnostics.HasErrors() {
-			return m.run.fail(at, "--var "+name+" is not "+declared.kind.String())
-		}
-		return scope{run: m.run, place: at}.eval(expr)
-	}
-	for _, file := range slices.Backward(m.run.inputs.VarFiles) {
-		if attribute := file.attributes[name]; attribute != nil {
-			return scope{run: m.run}.eval(attribute.Expr)
-		}
-		if file.hidden != "" {
-			return &value{kind: tree.Unknown, maybeNone: true, at: at, ref: "var." + name, why: file.hidden}
-		}
-	}
-	return nil
 }
 
 func (m *Module) output(name string, at nodegroup.Range) *value {

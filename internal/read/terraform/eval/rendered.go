@@ -18,7 +18,8 @@ func (i *Instance) rendered(attribute string) *value {
 		if argument("base64_encode").scalar == "false" {
 			return archive
 		}
-		return r.encoded(archive, at)
+		compress := argument("gzip")
+		return r.encoded(archive, compress.kind == tree.Null || compress.scalar == "true", at)
 	case "template_file.rendered":
 		return r.render(argument("template"), argument("vars"), at)
 	case "local_file.content":

@@ -39,6 +39,9 @@ type Inputs struct {
 	VarFiles  []*VarFile
 	Vars      map[string]string
 	Workspace string
+	// Supplied may say why a variable that none of those sets is not left to its
+	// default, given whether that is empty. It returns "" to trust the default.
+	Supplied func(name string, emptyDefault bool) (why string)
 	// Computed may tell an attribute that a provider or a remote module works
 	// out. It returns nil for those that it cannot tell.
 	Computed func(of *Instance, attribute string) *tree.Node

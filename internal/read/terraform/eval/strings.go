@@ -33,7 +33,7 @@ func textFunction(name string) (f func(call) *value, arity int) {
 	case "basename", "dirname", "abspath":
 		return call.pathPart, 1
 	case "base64encode", "base64gzip":
-		return func(c call) *value { return c.encoded(c.args[0], c.at) }, 1
+		return func(c call) *value { return c.encoded(c.args[0], c.name == "base64gzip", c.at) }, 1
 	case "base64decode":
 		return call.base64decode, 1
 	case "jsonencode", "yamlencode":
@@ -43,7 +43,7 @@ func textFunction(name string) (f func(call) *value, arity int) {
 	case "file":
 		return func(c call) *value { return c.file(c.args[0], c.at) }, 1
 	case "filebase64":
-		return func(c call) *value { return c.encoded(c.file(c.args[0], c.at), c.at) }, 1
+		return func(c call) *value { return c.encoded(c.file(c.args[0], c.at), false, c.at) }, 1
 	case "templatefile":
 		return func(c call) *value { return c.render(c.file(c.args[0], c.at), c.args[1], c.at) }, 2
 	case "templatestring":

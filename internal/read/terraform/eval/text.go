@@ -15,6 +15,9 @@ func (s scope) template(e *hclsyntax.TemplateExpr, at nodegroup.Range) *value {
 	parts := make([]*value, len(e.Parts))
 	for i, part := range e.Parts {
 		parts[i] = s.eval(part)
+		if i > 0 && parts[i].blank != nil && awaitsValue(parts[i-1].scalar) {
+			parts[i] = parts[i].blank
+		}
 		// A hole, or a word put into a line, belongs to that line. A script keeps its own place.
 		if v := parts[i]; len(e.Parts) > 1 && v.text == nil && !strings.Contains(v.scalar, "\n") {
 			moved := *v

@@ -44,6 +44,8 @@ type value struct {
 	instance *Instance
 	// secret is what an unknown hides because it is sensitive.
 	secret *value
+	// blank is the unknown for which a root's default of "" may be a placeholder.
+	blank *value
 
 	identity string
 	index    map[string]int

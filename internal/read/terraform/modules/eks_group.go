@@ -33,12 +33,11 @@ func (g *eksGroup) read() {
 		g.readSelfManaged()
 	}
 	g.cluster.Join(g.Group)
-	g.Definition[read.Self] = g.merged()
 	g.nameUniquely()
-
-	g.Problems = append(g.Problems, c.checkKeys(g.kind.section, g.own)...)
-	for nic := range g.get("network_interfaces").Entries() {
-		g.Problems = append(g.Problems, c.checkKeys(g.kind.section+interfaceSection, nic)...)
+	g.checkAllKeys()
+	g.Definition[read.Self] = g.merged()
+	if !g.narrowsSubnets() {
+		c.d.CheckEFASpread(g.Group, g.inherited("subnet_ids"))
 	}
 	if c.isFuture() {
 		g.Gaps = append(g.Gaps, nodegroup.Gap{

@@ -24,6 +24,12 @@ const (
 	submoduleSection = "/submodule"
 )
 
+// The sections of keys.txt for an entry of block_device_mappings, which both kinds read alike.
+const (
+	mappingSection = "mapping"
+	ebsSection     = "ebs"
+)
+
 // span is the releases from one up to another, which is zero if there is no end yet.
 type span struct{ from, until release }
 
@@ -62,6 +68,21 @@ func (c *eksCall) reads(section, key string) bool {
 	return slices.ContainsFunc(c.spans(section, key), func(s span) bool { return s.holds(c.release) })
 }
 
+// checkAllKeys checks the group's own map and those within it.
+func (g *eksGroup) checkAllKeys() {
+	check := func(section string, inputs tree.Setting) {
+		g.Problems = append(g.Problems, g.call.checkKeys(section, inputs)...)
+	}
+	check(g.kind.section, g.own)
+	for nic := range g.get("network_interfaces").Entries() {
+		check(g.kind.section+interfaceSection, nic)
+	}
+	for mapping := range g.get(edit.Mappings).Entries() {
+		check(mappingSection, mapping)
+		check(ebsSection, mapping.Get("ebs"))
+	}
+}
+
 // checkKeys reports the keys of a map that the module does not read.
 func (c *eksCall) checkKeys(section string, inputs tree.Setting) (problems []nodegroup.Problem) {
 	if inputs.Kind() != tree.Map || c.isFuture() {
@@ -93,7 +114,7 @@ func (c *eksCall) isReadElsewhere(s tree.Setting) bool {
 
 func (c *eksCall) strayProblem(section string, s, inputs tree.Setting) (nodegroup.Problem, bool) {
 	// A submodule's own inputs are variables, which Terraform checks. Maps take any key.
-	refused := !c.isRoot() && !strings.HasSuffix(section, interfaceSection)
+	refused := !c.isRoot() && (section == managed.section || section == selfManaged.section)
 	problem := nodegroup.Problem{Rule: ruleid.UnknownField, Origin: s.Origin(), Severity: nodegroup.Error}
 	problem.Origin.At = s.Head()
 	problem.Message = fmt.Sprintf("the module's %s does not read %s, so it has no effect", c.release, s.Name)

@@ -135,7 +135,7 @@ func (g *eksGroup) withoutTemplate() string {
 
 func (g *eksGroup) checkDiskSize(launch launch) {
 	disk := edit.Disk{Size: g.get("disk_size"), Device: eksapi.DataDevice(&g.Group.Group), Mappings: g.get(edit.Mappings)}
-	if !disk.Size.IsSet() || g.call.isFuture() {
+	if !presence(disk.Size).IsSet() || g.call.isFuture() {
 		return
 	}
 	problem := nodegroup.Problem{

@@ -12,8 +12,15 @@ type stray struct {
 }
 
 func (c *eksCall) stray(section, key string) stray {
-	if strings.HasSuffix(section, interfaceSection) {
+	switch {
+	case strings.HasSuffix(section, interfaceSection):
 		return interfaceStray(key)
+	case section == mappingSection && c.reads(ebsSection, key):
+		return stray{help: "move it into the device's ebs = { ... }"}
+	case section == ebsSection && (key == "size" || key == "disk_size"):
+		return stray{key: "volume_size", sameValue: true, replacesNodes: true}
+	case section == mappingSection, section == ebsSection:
+		return stray{}
 	}
 	switch key {
 	case "desired_capacity", "asg_desired_capacity":

@@ -115,9 +115,11 @@ func (g *eksGroup) createsPlacementGroup() nodegroup.Flag {
 	return firstSet(whenOn(g.flag("create_placement_group", false)), whenOn(g.flag("enable_efa_support", false)))
 }
 
-// zones are those of the subnets, of which v20 keeps only some for a placement group.
+// narrowsSubnets reports whether the module may keep only some subnets, as v20 does for a placement group.
+func (g *eksGroup) narrowsSubnets() bool { return !g.since(21) && !g.createsPlacementGroup().IsUnset() }
+
 func (g *eksGroup) zones(subnets tree.Setting) nodegroup.List[string] {
-	if g.since(21) || g.createsPlacementGroup().IsUnset() {
+	if !g.narrowsSubnets() {
 		return g.call.d.Zones(subnets)
 	}
 	if zone := g.str("placement_group_az"); zone.IsSet() {

@@ -156,12 +156,17 @@ func (u userData) helpToChoose(os image.OS) string {
 }
 
 func (u userData) addLinux() {
-	u.add(userdata.Shell, preScript, false)
-	otherwise := "edit kubelet's configuration in " + preScript
 	if os, _ := u.OS.Get(); os == image.Bottlerocket {
 		u.dropAll(u.helpToChoose(os), extraArgs)
+		// With its own bootstrap the module's whole script is at fault, which is reported as such.
+		if script := u.get(preScript); asksForSomething(script) && isOff(u.joins) {
+			u.report(ruleid.UserDataFormat, script.Origin(),
+				"the module sends "+preScript+" as a MIME archive, and Bottlerocket takes only TOML",
+				"remove it from this group; to pass settings in "+extraArgs+", "+u.helpToChoose(os))
+		}
 	} else {
-		u.afterJoining(userdata.BootstrapArgs, extraArgs, otherwise)
+		u.add(userdata.Shell, preScript, false)
+		u.afterJoining(userdata.BootstrapArgs, extraArgs, "edit kubelet's configuration in "+preScript)
 	}
 	u.afterJoining(userdata.Shell, postScript, "move the commands to "+preScript)
 	u.dropAll(u.helpToChoose(image.AL2023)+", or use "+preScript, preParts, postParts)
