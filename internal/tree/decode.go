@@ -132,3 +132,11 @@ func (s Setting) Text() nodegroup.Value[Text] {
 		return Align(s.Scalar(), s.Node.At), s.isScalar()
 	})
 }
+
+// NonEmptyStr is [Setting.Str] for a tool that takes an empty string for an absent one.
+func (s Setting) NonEmptyStr() nodegroup.Value[string] {
+	if s.Flag().IsUnset() {
+		return nodegroup.Unset[string](s.Origin())
+	}
+	return s.Str()
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
@@ -13,10 +14,10 @@ func (g *group) readCapacity() {
 	case !absent(market):
 		g.Capacity = nodegroup.Convert(market.Str(), func(string) nodegroup.Capacity { return nodegroup.CapacityBlock })
 	case g.managed:
-		g.Capacity = nodegroup.Convert(g.spec.Get("spot").Bool(), spotIf)
+		g.Capacity = nodegroup.Convert(g.spec.Get("spot").Bool(), read.SpotIf)
 	default:
 		share := g.spec.Get("instancesDistribution", "onDemandPercentageAboveBaseCapacity").Int()
-		g.Capacity = nodegroup.Convert(share, func(percent int) nodegroup.Capacity { return spotIf(percent < 100) })
+		g.Capacity = nodegroup.Convert(share, func(percent int) nodegroup.Capacity { return read.SpotIf(percent < 100) })
 	}
 	g.Capacity = g.Capacity.Or(nodegroup.OnDemand, "eksctl's default")
 
@@ -26,13 +27,6 @@ func (g *group) readCapacity() {
 	if !g.managed {
 		g.checkCPUCredits()
 	}
-}
-
-func spotIf(spot bool) nodegroup.Capacity {
-	if spot {
-		return nodegroup.Spot
-	}
-	return nodegroup.OnDemand
 }
 
 func (g *group) checkCPUCredits() {

@@ -69,7 +69,7 @@ func (g *group) readName(qualifier string) {
 	name := g.spec.Get("name")
 	g.Name = cmp.Or(spelled(name), "(unnamed)")
 	g.ID = g.cluster.name + "/" + g.Name
-	g.UniqueName = nodegroup.Convert(text(name), func(name string) string { return qualifier + "/" + name })
+	g.UniqueName = nodegroup.Convert(name.NonEmptyStr(), func(name string) string { return qualifier + "/" + name })
 
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-"
 	switch {

@@ -22,7 +22,7 @@ func (g *group) readImage() {
 	g.OS = nodegroup.Convert(g.family, func(f family) image.OS { return f.os })
 	g.ImageID = nodegroup.Unset[string](ami.Origin())
 	if g.managed {
-		g.ImageRelease = text(g.spec.Get("releaseVersion"))
+		g.ImageRelease = g.spec.Get("releaseVersion").NonEmptyStr()
 	}
 
 	switch {

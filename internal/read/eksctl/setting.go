@@ -18,14 +18,6 @@ func nonZero(s tree.Setting) bool {
 	return ok && number != 0
 }
 
-// text reads a string. To eksctl an empty one is none.
-func text(s tree.Setting) nodegroup.Value[string] {
-	if absent(s) {
-		return nodegroup.Unset[string](s.Origin())
-	}
-	return s.Str()
-}
-
 // count returns the number of items that a list surely has.
 func count(list tree.Setting) int {
 	if list.Kind() != tree.List {

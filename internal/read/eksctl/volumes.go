@@ -28,9 +28,9 @@ func (g *group) readVolumes() {
 		defaultKind = "gp2"
 	}
 	g.DiskSize = size.Int().Or(defaultVolumeGiB, "eksctl's default")
-	g.DiskType = text(kind).Or(defaultKind, "eksctl's default")
+	g.DiskType = kind.NonEmptyStr().Or(defaultKind, "eksctl's default")
 
-	device := text(g.spec.Get("volumeName"))
+	device := g.spec.Get("volumeName").NonEmptyStr()
 	// An image of the user's own brings its root device, but Bottlerocket's data device is fixed.
 	if f, ok := g.family.Get(); ok && (g.ImageID.IsUnset() || f.os == image.Bottlerocket) {
 		device = device.Or(f.os.DataDevice(), "eksctl's default")
@@ -42,7 +42,7 @@ func (g *group) readVolumes() {
 			g.fault(ruleid.SettingIgnored, volume, "eksctl silently drops an additional volume that has no volumeName", "add a volumeName such as /dev/sdf")
 		}
 		return nodegroup.Volume{
-			Device: text(name),
+			Device: name.NonEmptyStr(),
 			Size:   volume.Get("volumeSize").Int().Or(defaultVolumeGiB, "eksctl's default"),
 			Root:   nodegroup.Defaulted(false, volume.Origin()),
 		}

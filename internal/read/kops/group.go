@@ -109,20 +109,14 @@ func (g *group) readSizes() {
 }
 
 func (g *group) readCapacity() {
-	spotIf := func(isSpot bool) nodegroup.Capacity {
-		if isSpot {
-			return nodegroup.Spot
-		}
-		return nodegroup.OnDemand
-	}
 	switch {
 	case g.provider == gce:
-		g.Capacity = nodegroup.Convert(g.spec.Get("gcpProvisioningModel").Str(), func(model string) nodegroup.Capacity { return spotIf(model == "SPOT") })
+		g.Capacity = nodegroup.Convert(g.spec.Get("gcpProvisioningModel").Str(), func(model string) nodegroup.Capacity { return read.SpotIf(model == "SPOT") })
 	// Beside a policy, maxPrice only caps the price of its spot share.
 	case g.policy.IsUnset() || g.Kind == nodegroup.Pool && g.spec.Get("maxPrice").IsSet():
-		g.Capacity = nodegroup.Convert(g.spec.Get("maxPrice").Flag(), spotIf)
+		g.Capacity = nodegroup.Convert(g.spec.Get("maxPrice").Flag(), read.SpotIf)
 	default:
-		g.Capacity = nodegroup.Convert(g.policy.Get("onDemandAboveBase").Int(), func(percent int) nodegroup.Capacity { return spotIf(percent < 100) })
+		g.Capacity = nodegroup.Convert(g.policy.Get("onDemandAboveBase").Int(), func(percent int) nodegroup.Capacity { return read.SpotIf(percent < 100) })
 	}
 	g.Capacity = g.Capacity.Or(nodegroup.OnDemand, byDefault)
 }

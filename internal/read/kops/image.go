@@ -25,7 +25,7 @@ var (
 
 func (g *group) readImage() {
 	written := g.spec.Get("image")
-	g.ImageID = given(written)
+	g.ImageID = written.NonEmptyStr()
 	text, readable := written.Text().Get()
 	switch {
 	case g.ImageID.IsUnset():
@@ -49,7 +49,7 @@ func (g *group) readImage() {
 func (g *group) defaultImage() nodegroup.Value[image.Image] {
 	origin := g.ImageID.Because("the default of kOps's channel")
 	img := image.Image{Name: "Ubuntu", OS: image.Ubuntu, Arch: catalog.AMD64, Drivers: g.stockDrivers()}
-	switch machineType := given(g.spec.Get("machineType")); {
+	switch machineType := g.spec.Get("machineType").NonEmptyStr(); {
 	case g.provider == "":
 		return nodegroup.Maybe[image.Image](origin.Because(whyNoCloud))
 	case g.provider == aws && !machineType.IsUnset():

@@ -19,7 +19,7 @@ const (
 )
 
 func (c *cluster) runtime() nodegroup.Value[string] {
-	written, block := given(c.spec.Get("containerRuntime")), c.spec.Get(docker)
+	written, block := c.spec.Get("containerRuntime").NonEmptyStr(), c.spec.Get(docker)
 	switch {
 	case c.release >= dockerRefused && c.minor > 0 && !written.IsSet():
 		return nodegroup.Defaulted(containerd, written.Because("the only runtime of kOps 1.29 and later"))

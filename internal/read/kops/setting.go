@@ -5,14 +5,6 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
-// given returns a setting as a string. To kOps an empty one is absent.
-func given(s tree.Setting) nodegroup.Value[string] {
-	if s.Flag().IsUnset() {
-		return nodegroup.Unset[string](s.Origin())
-	}
-	return s.Str()
-}
-
 // piece returns a part of a string setting, with the place of just that part.
 func piece(s tree.Setting, start, end int) nodegroup.Value[string] {
 	origin := s.Origin()

@@ -14,7 +14,7 @@ const whyNoCloud = "the files do not tell the cloud; check the Cluster's file al
 type typeNames = []nodegroup.Value[string]
 
 func (g *group) readTypes() {
-	switch machineType := given(g.spec.Get("machineType")); g.provider {
+	switch machineType := g.spec.Get("machineType").NonEmptyStr(); g.provider {
 	case aws:
 		g.readEC2Types()
 	case gce:
@@ -72,7 +72,7 @@ func (g *group) readEC2Types() {
 
 // splitTypes reads a string that holds one type, or several with commas between.
 func splitTypes(s tree.Setting) typeNames {
-	whole := given(s)
+	whole := s.NonEmptyStr()
 	if whole.IsUnknown() {
 		return typeNames{whole}
 	}
