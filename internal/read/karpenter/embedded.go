@@ -50,7 +50,7 @@ func ReadObjects(in *read.Input, host Host, manifests []tree.Setting) read.Resul
 		case len(found) > 1 || host.Dir == "":
 			return kube.Match{Ambiguous: len(found) > 1}
 		}
-		return beside.Find(filepath.Join(host.Dir, filepath.Base(pool.File.Abs)), kindClass, className(pool))
+		return beside.Find(filepath.Join(host.Dir, filepath.Base(pool.File.Abs)), className(pool))
 	}
 	return reading{in: in, host: host, join: join, menus: &menus{}}.read(pools, objects)
 }

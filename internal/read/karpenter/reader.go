@@ -24,6 +24,7 @@ const (
 var format = kube.Format{
 	APIGroups:   []string{coreGroup, awsGroup},
 	Kinds:       []string{kindPool, kindClass, kindProvisioner},
+	Shared:      kindClass,
 	KindFolders: []string{"pools", "nodepool", "nodepools", "classes", "nodeclass", "nodeclasses", "ec2nodeclass", "ec2nodeclasses"},
 }
 
@@ -36,7 +37,7 @@ func (Reader) Claims(file read.Candidate) bool { return format.Claims(file) }
 // Read implements [read.Reader].
 func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
 	library, result := kube.Open(in, format, files)
-	join := func(pool *kube.Object) kube.Match { return library.Find(pool.File.Abs, kindClass, className(pool)) }
+	join := func(pool *kube.Object) kube.Match { return library.Find(pool.File.Abs, className(pool)) }
 	r := reading{in: in, host: Host{Editable: true}, join: join, menus: &menus{}}
 	result.Add(r.read(library.Users(kindPool, join), library.Checked))
 	return result

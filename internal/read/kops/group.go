@@ -55,7 +55,7 @@ func (r *reading) newGroup(object *kube.Object) *group {
 
 	g.Scope, g.ID = object.File.Path, g.Name
 	if owner != kube.AnyName && owner != "" {
-		g.Scope, g.ID = r.library.Scope(object, kindCluster, owner), owner+"/"+g.Name
+		g.Scope, g.ID = r.library.Scope(object, owner), owner+"/"+g.Name
 	}
 	if !object.Patch {
 		g.UniqueName = nodegroup.Convert(object.Manifest.Get("metadata", "name").Str(), func(string) string { return g.ID })

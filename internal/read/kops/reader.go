@@ -19,6 +19,7 @@ const (
 var format = kube.Format{
 	APIGroups:   []string{"kops.k8s.io", "kops"},
 	Kinds:       []string{kindGroup, kindCluster},
+	Shared:      kindCluster,
 	KindFolders: []string{"cluster", "groups", "ig", "igs", "instancegroup", "instancegroups", "nodegroups", "nodes"},
 }
 
@@ -88,7 +89,7 @@ func clusterName(group *kube.Object) string {
 }
 
 func (r *reading) join(group *kube.Object) kube.Match {
-	match := r.library.Find(group.File.Abs, kindCluster, clusterName(group))
+	match := r.library.Find(group.File.Abs, clusterName(group))
 	if match.Distance == kube.Elsewhere {
 		// A far Cluster on another cloud is a namesake, as among examples.
 		if evident := evidentProvider(group.Spec()); evident != "" && evident != providerOf(match.Object.Spec()) {

@@ -9,7 +9,7 @@ import (
 	"github.com/nodefit/nodefit/internal/yamlsrc"
 )
 
-// AnyName makes [Library.Find] match every object of the kind.
+// AnyName makes [Library.Find] match every shared object.
 const AnyName = "\x00any"
 
 // Library holds the objects of the files checked, and reads the files beside
@@ -42,8 +42,8 @@ const (
 )
 
 type shelf struct {
-	distance          Distance
-	place, kind, name string
+	distance    Distance
+	place, name string
 }
 
 type contents struct {
@@ -103,10 +103,13 @@ func (l *Library) add(path string, found contents, reach Distance) {
 	for _, object := range found.objects {
 		object.Patch = hasPatchDirective(object.Manifest) || path != l.stdin && l.kustomize.isPatch(path)
 		l.homes[home] = append(l.homes[home], object)
+		if object.Kind != l.format.Shared || object.Patch {
+			continue
+		}
 		name := Identity(object.Manifest.Get("metadata", "name"))
-		for distance := SameFile; distance <= reach && !object.Patch; distance++ {
+		for distance := SameFile; distance <= reach; distance++ {
 			for _, name := range []string{name, AnyName} {
-				key := shelf{distance, l.place(path, distance), object.Kind, name}
+				key := shelf{distance, l.place(path, distance), name}
 				l.shelves[key] = append(l.shelves[key], object)
 			}
 		}
@@ -141,9 +144,9 @@ type Match struct {
 	Ambiguous bool
 }
 
-// Find joins a file to the object of a kind and name: in that file, else in its
+// Find joins a file to the shared object of that name: in that file, else in its
 // folder, else among the files checked.
-func (l *Library) Find(path, kind, name string) Match {
+func (l *Library) Find(path, name string) Match {
 	if name == "" {
 		return Match{}
 	}
@@ -156,7 +159,7 @@ func (l *Library) Find(path, kind, name string) Match {
 		if distance == Elsewhere && (l.murky[home] || name == AnyName) {
 			break
 		}
-		switch found := l.shelves[shelf{distance, l.place(path, distance), kind, name}]; len(found) {
+		switch found := l.shelves[shelf{distance, l.place(path, distance), name}]; len(found) {
 		case 0:
 		case 1:
 			return Match{Object: found[0], Distance: distance}
@@ -169,13 +172,13 @@ func (l *Library) Find(path, kind, name string) Match {
 
 // Scope names the place in which an object's name must be unique, given its
 // owner: its folder, or its file where the folder holds several such owners.
-func (l *Library) Scope(object *Object, ownerKind, ownerName string) string {
+func (l *Library) Scope(object *Object, ownerName string) string {
 	path := object.File.Abs
 	if path == l.stdin {
 		return object.File.Path
 	}
 	home := l.home(filepath.Dir(path))
-	if l.scan(home); len(l.shelves[shelf{SameHome, home, ownerKind, ownerName}]) > 1 {
+	if l.scan(home); len(l.shelves[shelf{SameHome, home, ownerName}]) > 1 {
 		return object.File.Path
 	}
 	return l.in.Files.Display(home)

@@ -8,7 +8,7 @@ import (
 	"github.com/nodefit/nodefit/internal/read/readtest"
 )
 
-var testFormat = Format{APIGroups: []string{"example.com"}, Kinds: []string{"Pool", "Class"}, KindFolders: []string{"pools", "classes"}}
+var testFormat = Format{APIGroups: []string{"example.com"}, Kinds: []string{"Pool", "Class"}, Shared: "Class", KindFolders: []string{"pools", "classes"}}
 
 const (
 	pool     = "apiVersion: example.com/v1\nkind: Pool\nmetadata: {name: apps}\nspec: {class: default}\n"
@@ -33,7 +33,7 @@ func open(files readtest.Files, named ...string) (*Library, read.Result) {
 }
 
 func (l *Library) classOf(pool *Object) Match {
-	return l.Find(pool.File.Abs, "Class", Identity(pool.Spec("class")))
+	return l.Find(pool.File.Abs, Identity(pool.Spec("class")))
 }
 
 func TestFind(t *testing.T) {

@@ -19,6 +19,8 @@ type Format struct {
 	// APIGroups are the parts of apiVersion before the slash.
 	APIGroups []string
 	Kinds     []string
+	// Shared is the kind that other objects refer to by name, and that a [Library] finds.
+	Shared string
 	// KindFolders name the folders that only sort objects by kind, in lower case
 	// and without separators. What is in one counts as lying in its parent too.
 	KindFolders []string
