@@ -49,6 +49,11 @@ func (g *group) checkManaged() {
 		g.fault(ruleid.MissingField, update, "eksctl refuses updateConfig without maxUnavailable or maxUnavailablePercentage", "add one of the two")
 	}
 	g.exclusive(nodes, share)
+	for _, limit := range []tree.Setting{nodes, share} {
+		if value, ok := limit.Int().Get(); ok && (value < 1 || value > 100) {
+			g.fault(ruleid.InvalidFieldValue, limit, fmt.Sprintf("EKS refuses %d for %s", value, limit.Name), "write a number from 1 to 100")
+		}
+	}
 	unavailable, _ := nodes.Int().Get()
 	if size, ok := g.MaxSize.Get(); ok && unavailable > max(size, 0) {
 		g.refuse(nodes, fmt.Sprintf("%d, which is above the group's maxSize of %d", unavailable, size), "lower it, or raise maxSize")

@@ -36,6 +36,8 @@ func (g *group) checkLabel(label tree.Setting) {
 	switch {
 	case !label.Entry().KeyUnknown && !labelKey().MatchString(label.Name):
 		g.fault(ruleid.InvalidFieldValue, label, fmt.Sprintf("eksctl refuses the label key %q", label.Name), help+", after at most one prefix such as example.com/")
+	case g.managed && label.Kind() == tree.String && label.Scalar() == "":
+		g.fault(ruleid.InvalidFieldValue, label, fmt.Sprintf("EKS refuses the label %s, whose value is empty", label.Name), `give it a value, such as "true"`)
 	case label.Kind() == tree.String && !labelValue().MatchString(label.Scalar()):
 		g.fault(ruleid.InvalidFieldValue, label, fmt.Sprintf("eksctl refuses the value %q of the label %s", label.Scalar(), label.Name), help)
 	}
