@@ -51,11 +51,12 @@ func managed(t *testing.T, version string, variations []variation) {
 	}
 }
 
+const selfManagedHead = "Type: AWS::AutoScaling::AutoScalingGroup\nProperties:\n  Tags: [{Key: !Sub 'kubernetes.io/cluster/${Cluster}', Value: owned}]"
+
 func selfManaged(t *testing.T, version string, variations []variation) {
 	t.Helper()
-	const head = "Type: AWS::AutoScaling::AutoScalingGroup\nProperties:\n  Tags: [{Key: !Sub 'kubernetes.io/cluster/${Cluster}', Value: owned}]"
 	for _, v := range variations {
-		v.check(t, version, head, "LaunchTemplate: {LaunchTemplateId: !Ref Template, Version: '1'}")
+		v.check(t, version, selfManagedHead, "LaunchTemplate: {LaunchTemplateId: !Ref Template, Version: '1'}")
 	}
 }
 
@@ -145,6 +146,17 @@ func TestBesideALaunchTemplate(t *testing.T) {
 	})
 }
 
+func TestSpotOptionsBesideAMixedInstancesPolicy(t *testing.T) {
+	const policy = "MixedInstancesPolicy: {LaunchTemplate: {LaunchTemplateSpecification: {LaunchTemplateId: !Ref Template}}}"
+	for _, v := range []variation{
+		{data: "InstanceMarketOptions: {MarketType: spot} # want: setting-refused"},
+		{data: "InstanceMarketOptions: !If [Maybe, {MarketType: spot}, !Ref 'AWS::NoValue']"},
+	} {
+		v.data += "\nImageId: ami-1\n" + script(joins)
+		v.check(t, "1.33", selfManagedHead, policy)
+	}
+}
+
 func TestNetworkInterfaces(t *testing.T) {
 	nics := func(items ...string) string { return "NetworkInterfaces: | - " + strings.Join(items, " | - ") }
 	const p4d, p5, primary = nvidia + "InstanceTypes: [p4d.24xlarge]", nvidia + "InstanceTypes: [p5.48xlarge]", "{DeviceIndex: 0, InterfaceType: efa}"
@@ -176,6 +188,9 @@ func TestSizesLabelsAndTaints(t *testing.T) {
 		{group: "ScalingConfig: {MinSize: 0, DesiredSize: 0, MaxSize: 1}"},
 		{group: "Labels: {node-role.kubernetes.io/worker: 'true'} # want: restricted-node-label"},
 		{group: "Labels: {eks.amazonaws.com/nodegroup: a} # want: restricted-node-label"},
+		{group: "Labels: {worker: ''} # want: invalid-field-value"},
+		{group: "Labels: {team: " + strings.Repeat("a", 64) + "} # want: invalid-field-value"},
+		{group: "Labels: {team: " + strings.Repeat("a", 63) + ", absent: !Ref 'AWS::NoValue'}"},
 		{group: "Labels: {role: !Ref Any, nvidia.com/gpu: true}"},
 		{group: "Labels: [{Key: role, Value: a}] # want: invalid-field-value"},
 		{group: "Taints: [{Key: a, Effect: NoSchedule}] # want: invalid-taint"},

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/internal/userdata"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -17,7 +18,9 @@ type AutoScalingGroup struct {
 	MinSize, DesiredSize, MaxSize nodegroup.Value[int]
 	Zones                         nodegroup.List[string]
 	PlacementGroup                nodegroup.Flag
-	// Overrides are the types of a mixed-instances policy, which replace the template's.
+	// MixedPolicy is set if the group has a mixed-instances policy.
+	MixedPolicy nodegroup.Flag
+	// Overrides are the types of that policy, which replace the template's.
 	Overrides nodegroup.List[string]
 	// OnDemandPercentage is that policy's share of on-demand instances above the base.
 	OnDemandPercentage nodegroup.Value[int]
@@ -43,6 +46,7 @@ func (d Dialect) AutoScalingGroup(s tree.Setting) AutoScalingGroup {
 		MaxSize:             d.Get(s, "MaxSize").Int(),
 		Zones:               strs(d.Get(s, "AvailabilityZones")),
 		PlacementGroup:      d.Get(s, "PlacementGroup").Flag(),
+		MixedPolicy:         policy.Flag(),
 		Overrides:           d.Overrides(d.Get(policy, "LaunchTemplate", "Overrides")),
 		OnDemandPercentage:  d.Get(policy, "InstancesDistribution", "OnDemandPercentageAboveBaseCapacity").Int(),
 		ClusterTag:          d.clusterTag(s),
@@ -128,4 +132,10 @@ func (a AutoScalingGroup) Apply(in *read.Input, g *read.Group) {
 	g.Capacity = mixed.Else(capacityOf(t.Market)).Or(nodegroup.OnDemand, "EC2's default")
 	g.MinSize, g.DesiredSize, g.MaxSize = a.MinSize, a.DesiredSize, a.MaxSize
 	g.PlacementGroup = either(t.PlacementGroup, a.PlacementGroup)
+
+	if a.MixedPolicy.IsSet() && nodegroup.Is(t.Market, marketSpot) {
+		report(&g.Group, ruleid.SettingRefused, t.Market.Origin,
+			"Auto Scaling refuses a launch template that asks for spot instances beside "+a.MixedPolicy.Name,
+			"remove the template's market options, and set the share of on-demand instances in "+a.MixedPolicy.Name)
+	}
 }

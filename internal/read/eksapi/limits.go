@@ -15,6 +15,7 @@ import (
 const (
 	maxTags        = 50
 	maxUnavailable = 100
+	maxLabelValue  = 63
 )
 
 // Enum returns v if AWS takes it. Any other value it reports on g, and returns as unknown.
@@ -31,12 +32,7 @@ func Enum[T ~string](g *nodegroup.Group, v nodegroup.Value[T], allowed ...T) nod
 	if nearest, ok := suggest.Nearest(string(value), names); ok {
 		help = fmt.Sprintf("write %q", nearest)
 	}
-	g.Report(nodegroup.Problem{
-		Rule:    ruleid.InvalidFieldValue,
-		Origin:  v.Origin,
-		Message: fmt.Sprintf("%s cannot be %q, so AWS refuses the group", v.Name, value),
-		Remedy:  nodegroup.Remedy{Help: help},
-	})
+	report(g, ruleid.InvalidFieldValue, v.Origin, fmt.Sprintf("%s cannot be %q, so AWS refuses the group", v.Name, value), help)
 	return nodegroup.Unknown[T](v.Because(v.Name + " is not valid"))
 }
 
@@ -67,6 +63,26 @@ func (n NodeGroup) checkLimits(g *nodegroup.Group) {
 		report(g, ruleid.InvalidFieldValue, n.Tags.Origin(),
 			fmt.Sprintf("%s has %d entries, so EKS refuses the group", n.Tags.Name, tags),
 			fmt.Sprintf("keep at most %d", maxTags))
+	}
+}
+
+// checkLabelValues reports the values that the API refuses, among them the empty one, which Kubernetes takes.
+func checkLabelValues(g *nodegroup.Group) {
+	labels, _ := nodegroup.Items(g.Labels)
+	for _, item := range labels {
+		label, _ := item.Get()
+		key, keyKnown := label.Key.Get()
+		value, known := label.Value.Get()
+		switch {
+		case !keyKnown || !known:
+		case value == "":
+			report(g, ruleid.InvalidFieldValue, label.Value.Origin,
+				fmt.Sprintf("the label %s has an empty value, so EKS refuses the group", key), `give it a value, such as "true"`)
+		case len(value) > maxLabelValue:
+			report(g, ruleid.InvalidFieldValue, label.Value.Origin,
+				fmt.Sprintf("the value of the label %s has %d characters, so EKS refuses the group", key, len(value)),
+				fmt.Sprintf("keep it to %d", maxLabelValue))
+		}
 	}
 }
 
