@@ -8,8 +8,8 @@ import (
 
 	"github.com/nodefit/nodefit/internal/facts"
 	"github.com/nodefit/nodefit/internal/parallel"
+	"github.com/nodefit/nodefit/internal/price"
 	"github.com/nodefit/nodefit/internal/query"
-	"github.com/nodefit/nodefit/internal/recommend"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/rules"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -72,10 +72,6 @@ func open(q *query.Query, group *nodegroup.Group) []Advice {
 	if reason := whySkipped(group); reason != "" {
 		return []Advice{{Group: group, Skipped: reason}}
 	}
-	class := catalog.OnDemand
-	if nodegroup.Is(group.Capacity, nodegroup.Spot) {
-		class = catalog.Spot
-	}
 	region, _ := group.Region.Get()
 	desired, _ := group.DesiredSize.Else(group.MinSize).Get()
 	names, _ := nodegroup.Items(group.InstanceTypes)
@@ -88,7 +84,8 @@ func open(q *query.Query, group *nodegroup.Group) []Advice {
 			all = append(all, Advice{Group: group, Skipped: facts.Lacking(name)})
 			continue
 		}
-		all = append(all, Advice{Group: group, Current: current, Nodes: max(1, desired), Prices: recommend.Prices(q, cmp.Or(q.Region, region), class)})
+		prices := q.NearestPrices(cmp.Or(q.Region, region), price.ClassOf(group))
+		all = append(all, Advice{Group: group, Current: current, Nodes: max(1, desired), Prices: prices})
 	}
 	return all
 }

@@ -49,6 +49,6 @@ func Successor(q *query.Query, all []Advice, options emit.Options) ([]*catalog.I
 	if nodegroup.Is(old.Capacity, nodegroup.Spot) {
 		q.Class = catalog.Spot
 	}
-	q.Notes = append(q.Notes, "the new group takes the old one's size, OS and capacity type; copy its labels, taints and user data yourself")
+	q.Note("the new group takes the old one's size, OS and capacity type; copy its labels, taints and user data yourself")
 	return types, options, nil
 }

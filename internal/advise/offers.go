@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/price"
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -71,13 +72,9 @@ func category(t *catalog.InstanceType) string {
 // suffices reports whether a type has at least the resources of the current one, and may take its place.
 func (a Advice) suffices(c *catalog.InstanceType) bool {
 	now := a.Current
-	class := catalog.OnDemand
-	if nodegroup.Is(a.Group.Capacity, nodegroup.Spot) {
-		class = catalog.Spot
-	}
 	listed, _ := nodegroup.Items(a.Group.InstanceTypes)
 	return !slices.ContainsFunc(listed, func(name nodegroup.Value[string]) bool { return nodegroup.Is(name, c.Name) }) &&
-		c.SoldAs(class) && c.CurrentGeneration && c.Generation() >= minGeneration(c, now) &&
+		c.SoldAs(price.ClassOf(a.Group)) && c.CurrentGeneration && c.Generation() >= minGeneration(c, now) &&
 		c.BareMetal == now.BareMetal && (now.Burstable || !c.Burstable) &&
 		c.VCPUs >= now.VCPUs && c.MemoryMiB >= now.MemoryMiB && c.Storage.TotalGB >= now.Storage.TotalGB &&
 		c.Network.BaselineGbps() >= now.Network.BaselineGbps() && c.MaxPods() >= min(now.MaxPods(), selector.PodCeiling(now)) &&

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -135,22 +136,16 @@ func (a Advice) offerLines() string {
 		if difference != nil && *difference < 0 {
 			why = Cheaper
 		}
-		for i, cell := range []string{t.Name, strconv.Itoa(t.VCPUs), recommend.GiB(t), listing.Accelerators(t), signed(difference), string(why)} {
+		for i, cell := range []string{t.Name, strconv.Itoa(t.VCPUs), listing.GiB(t.MemoryMiB), listing.Accelerators(t), signed(difference), string(why)} {
 			columns[i].Cells = append(columns[i].Cells, cell)
 		}
 	}
-	var laidOut, text strings.Builder
-	_ = table.Write(&laidOut, table.Fit(columns, math.MaxInt)) // a Builder never fails
-	const headingLines = 2
-	onArm := false
-	for i, line := range strings.SplitAfterN(laidOut.String(), "\n", headingLines+len(a.Offers)) {
-		if i >= headingLines && a.Offers[i-headingLines].Kind == Arm && !onArm {
-			onArm = true
-			text.WriteString("  On Arm, with an arm64 node image and arm64 container images:\n")
-		}
-		text.WriteString("  " + line)
+	lines := table.Lines(table.Fit(columns, math.MaxInt))
+	if arm := slices.IndexFunc(a.Offers, func(offer Offer) bool { return offer.Kind == Arm }); arm >= 0 {
+		headings := len(lines) - len(a.Offers)
+		lines = slices.Insert(lines, headings+arm, "On Arm, with an arm64 node image and arm64 container images:")
 	}
-	return text.String()
+	return "  " + strings.Join(lines, "\n  ") + "\n"
 }
 
 func signed(dollars *float64) string {

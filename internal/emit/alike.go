@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/nodefit/nodefit/internal/phrase"
+	"github.com/nodefit/nodefit/internal/query"
 	"github.com/nodefit/nodefit/selector/catalog"
 )
 
@@ -13,7 +14,7 @@ const maxTypes = 40
 // checkAlike says why the types cannot share a group that has one image.
 func (g *group) checkAlike() error {
 	if g.GCE && len(g.types) > 1 {
-		return fmt.Errorf("a GCE group has one machine type, and these are %s; name one with --instance-types", phrase.SomeOf(names(g.types)))
+		return fmt.Errorf("a GCE group has one machine type, and these are %s; name one with --instance-types", phrase.SomeOf(query.Names(g.types)))
 	}
 	if a, b, differ := firstTwoKinds(g.types, (*catalog.InstanceType).Arch); differ {
 		return fmt.Errorf("%s %s and %s %s, and one image cannot boot both; add --cpu-architecture %[2]s or %[4]s",
@@ -54,5 +55,5 @@ func accelerator(t *catalog.InstanceType) string {
 
 // subject follows the names of types with the verb that agrees with them.
 func subject(types []*catalog.InstanceType, one, many string) string {
-	return phrase.SomeOf(names(types)) + " " + phrase.Agree(len(types), one, many)
+	return phrase.SomeOf(query.Names(types)) + " " + phrase.Agree(len(types), one, many)
 }

@@ -92,11 +92,3 @@ func (g *group) checkDisk() error {
 	}
 	return nil
 }
-
-func names(types []*catalog.InstanceType) []string {
-	all := make([]string, len(types))
-	for i, t := range types {
-		all[i] = t.Name
-	}
-	return all
-}

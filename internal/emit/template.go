@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/nodefit/nodefit/internal/query"
 	"github.com/nodefit/nodefit/selector/image"
 )
 
@@ -59,7 +60,7 @@ func (g *group) variables() map[string]cty.Value {
 		"zones":   text(quotedList(g.Zones)),
 		"zoneIDs": text(quotedList(g.ZoneIDs)),
 
-		"types":         text(quotedList(names(g.types))),
+		"types":         text(quotedList(query.Names(g.types))),
 		"firstType":     text(first.Name),
 		"several":       flag(len(g.types) > 1),
 		"architectures": text(quotedList(g.architectures())),

@@ -2,9 +2,9 @@ package impact
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/nodefit/nodefit/internal/price"
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/change"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -49,7 +49,7 @@ func costOf(p change.Pair, changes []change.Change, hardware *catalog.Catalog) *
 	if !oldKnown || !newKnown || !cost.add(&cost.Old, p.Old, oldNodes, hardware) || !cost.add(&cost.New, launches, newNodes, hardware) {
 		return nil
 	}
-	if cost.Change = rounded(cost.New - cost.Old); cost.Change == 0 {
+	if cost.Change = price.Round(cost.New - cost.Old); cost.Change == 0 {
 		return nil
 	}
 	return &cost
@@ -85,10 +85,7 @@ func (c *Cost) add(total *float64, g *read.Group, nodes int, hardware *catalog.C
 	}
 	types, complete := nodegroup.Items(g.InstanceTypes)
 	capacity, known := g.Capacity.Get()
-	class := catalog.OnDemand
-	if capacity == nodegroup.Spot {
-		class = catalog.Spot
-	}
+	class := price.ClassOf(&g.Group)
 	// A managed on-demand group takes its types in order. Elsewhere the mix is EC2's choice.
 	oneType := len(types) == 1 || len(types) > 1 && g.Kind == nodegroup.Managed && class == catalog.OnDemand
 	if !complete || !oneType || !known || capacity == nodegroup.CapacityBlock || nodegroup.Is(g.OS, image.Windows) {
@@ -98,9 +95,6 @@ func (c *Cost) add(total *float64, g *read.Group, nodes int, hardware *catalog.C
 	region, _ := g.Region.Get()
 	prices, _ := hardware.Prices(region, class)
 	hourly, priced := prices.Hourly(name)
-	*total, c.Prices = rounded(hourly*float64(nodes)), prices.String()
+	*total, c.Prices = price.Round(hourly*float64(nodes)), prices.String()
 	return priced
 }
-
-// rounded drops the noise of binary fractions.
-func rounded(dollars float64) float64 { return math.Round(dollars*1e6) / 1e6 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/nodefit/nodefit/internal/load"
+	"github.com/nodefit/nodefit/internal/price"
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/readtest"
 )
@@ -169,10 +170,10 @@ func TestCost(t *testing.T) {
 		},
 	}
 	prices, _ := readtest.Input(nil, read.Options{}).Catalog.Prices("", "on-demand")
-	price, _ := prices.Hourly("m5.large")
+	hourly, _ := prices.Hourly("m5.large")
 	for _, test := range tests {
 		cost := compare(files{test.file: test.before}, files{test.file: test.after}).Groups[0].Cost
-		if (cost == nil) != (test.nodes == 0) || cost != nil && cost.Change != rounded(test.nodes*price) {
+		if (cost == nil) != (test.nodes == 0) || cost != nil && cost.Change != price.Round(test.nodes*hourly) {
 			t.Errorf("%s: got %v, want that of %v nodes", test.name, cost, test.nodes)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/phrase"
+	"github.com/nodefit/nodefit/internal/price"
 	"github.com/nodefit/nodefit/internal/read/change"
 )
 
@@ -44,7 +45,7 @@ func (r *Report) summary() string {
 		text += fmt.Sprintf(" Not applied: %s.", phrase.Counted(idle, "edit"))
 	}
 	if priced > 1 {
-		text += fmt.Sprintf(" Cost, where known: %s an hour.", signed(rounded(total)))
+		text += fmt.Sprintf(" Cost, where known: %s an hour.", signed(price.Round(total)))
 	}
 	if len(r.Skipped) > 0 {
 		text += fmt.Sprintf(" Not compared: %s.", phrase.Counted(len(r.Skipped), "definition"))

@@ -63,10 +63,7 @@ func (l Listing) write(w io.Writer, format Format, terminalWidth int) error {
 		return l.writeTable(w, table.Fit(l.Columns(), terminalWidth))
 	}
 
-	names := make([]string, len(l.Types))
-	for i, t := range l.Types {
-		names[i] = t.Name
-	}
+	names := query.Names(l.Types)
 	text := strings.Join(names, "\n")
 	switch format {
 	case OneLine:
@@ -84,8 +81,8 @@ func (l Listing) write(w io.Writer, format Format, terminalWidth int) error {
 func (l Listing) noteMixedArchitectures() {
 	first := l.Types[0]
 	if i := slices.IndexFunc(l.Types, func(t *catalog.InstanceType) bool { return t.Arch() != first.Arch() }); i >= 0 {
-		l.Query.Notes = append(l.Query.Notes, fmt.Sprintf("%s is %s and %s is %s, which cannot share a node group; --%s keeps one kind",
-			first.Name, first.Arch(), l.Types[i].Name, l.Types[i].Arch(), selector.Architecture))
+		l.Query.Note("%s is %s and %s is %s, which cannot share a node group; --%s keeps one kind",
+			first.Name, first.Arch(), l.Types[i].Name, l.Types[i].Arch(), selector.Architecture)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/price"
 	"github.com/nodefit/nodefit/internal/table"
 	"github.com/nodefit/nodefit/selector"
 	"github.com/nodefit/nodefit/selector/catalog"
@@ -37,7 +38,7 @@ func (l Listing) basicColumns() []table.Column {
 	return []table.Column{
 		l.text("Instance Type", 0, func(t instanceType) string { return t.Name }),
 		l.metric("VCPUs", 0, selector.VCPUs),
-		l.number("Mem (GiB)", 0, func(t instanceType) string { return gib(t.MemoryMiB) }),
+		l.number("Mem (GiB)", 0, func(t instanceType) string { return GiB(t.MemoryMiB) }),
 	}
 }
 
@@ -47,7 +48,7 @@ func (l Listing) Columns() []table.Column {
 		l.text("Arch", 1, func(t instanceType) string { return string(t.Arch()) }),
 		l.text("CPU", 9, func(t instanceType) string { return t.CPUManufacturer }),
 		l.text("Accelerators", 3, Accelerators),
-		l.number("GPU GiB", 8, func(t instanceType) string { return gib(t.GPUMemoryMiB()) }),
+		l.number("GPU GiB", 8, func(t instanceType) string { return GiB(t.GPUMemoryMiB()) }),
 	)
 	if l.Query.Cloud == catalog.GCE {
 		return columns
@@ -94,12 +95,7 @@ func (l Listing) price(heading string, prices catalog.PriceList) table.Column {
 	if prices.Region == "" {
 		return table.Column{}
 	}
-	return l.number(heading, 2, func(t instanceType) string {
-		if price, ok := prices.Hourly(t.Name); ok {
-			return strconv.FormatFloat(price, 'f', 4, 64)
-		}
-		return ""
-	})
+	return l.number(heading, 2, func(t instanceType) string { return price.Hourly(price.Known(prices.Hourly(t.Name))) })
 }
 
 // Accelerators describes a type's accelerators, as in "4x A10G" or "1/8 L4". It is "" if there are none.
@@ -134,7 +130,8 @@ func localDisk(t instanceType) string {
 	return fmt.Sprintf("%d GB %s", t.Storage.TotalGB, t.Storage.DiskType)
 }
 
-func gib(mib int) string { return decimal(float64(mib) / 1024) }
+// GiB words an amount of memory without its unit. It is "" for none.
+func GiB(mib int) string { return decimal(float64(mib) / 1024) }
 
 // decimal has at most two decimals, and is "" for 0.
 func decimal(value float64) string {

@@ -8,7 +8,6 @@ import (
 	"github.com/nodefit/nodefit/internal/emit"
 	"github.com/nodefit/nodefit/internal/listing"
 	"github.com/nodefit/nodefit/selector"
-	"github.com/nodefit/nodefit/selector/catalog"
 )
 
 // formats returns the listing formats, and then the tools.
@@ -75,12 +74,4 @@ func pick[T any](all []T, indexes []int) []T {
 		picked[i] = all[index]
 	}
 	return picked
-}
-
-func names(types []*catalog.InstanceType) []string {
-	names := make([]string, len(types))
-	for i, t := range types {
-		names[i] = t.Name
-	}
-	return names
 }

@@ -89,7 +89,7 @@ func (u *user) sees(texts ...string) *user {
 
 func (u *user) lists(want string) *user {
 	u.t.Helper()
-	if got := strings.Join(names(pick(u.list.types, u.list.rows)), " "); got != want {
+	if got := strings.Join(query.Names(pick(u.list.types, u.list.rows)), " "); got != want {
 		u.t.Errorf("the list is %q, want %q", got, want)
 	}
 	return u

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/phrase"
+	"github.com/nodefit/nodefit/internal/query"
 )
 
 const menuWidth = len(" cloudformation ")
@@ -24,7 +25,7 @@ func (m *model) formatsScreen() []string {
 	more := len(preview) - m.scrolled - height
 	preview = padLines(preview[min(m.scrolled, len(preview)):], height)
 
-	lines := []string{bold.on("Print ") + phrase.SomeOf(names(pick(m.list.types, m.list.chosen()))), m.rule("")}
+	lines := []string{bold.on("Print ") + phrase.SomeOf(query.Names(pick(m.list.types, m.list.chosen()))), m.rule("")}
 	for i := range height {
 		lines = append(lines, fit(menu[i], menuWidth)+faint.on("│ ")+preview[i])
 	}

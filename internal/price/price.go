@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/selector/catalog"
 )
 
@@ -26,14 +27,24 @@ func LabelOf(list catalog.PriceList) *Label {
 	return &Label{Class: list.Class, Region: list.Region, Date: list.Date}
 }
 
+// ClassOf returns the class whose prices a group pays.
+func ClassOf(g *nodegroup.Group) catalog.UsageClass {
+	if nodegroup.Is(g.Capacity, nodegroup.Spot) {
+		return catalog.Spot
+	}
+	return catalog.OnDemand
+}
+
 // Known returns an amount for JSON, where a missing one is null and never 0.
 func Known(dollars float64, known bool) *float64 {
 	if !known {
 		return nil
 	}
-	// Rounded to the prices' own precision, which hides the float's.
-	return new(math.Round(dollars*1e6) / 1e6)
+	return new(Round(dollars))
 }
+
+// Round keeps the prices' own precision, which hides the noise of binary fractions.
+func Round(dollars float64) float64 { return math.Round(dollars*1e6) / 1e6 }
 
 // Hourly words a cost by the hour, or is "" for a missing one.
 func Hourly(dollars *float64) string {

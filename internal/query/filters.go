@@ -95,7 +95,7 @@ func (q *Query) checkValue(s attributeSpec, value string) error {
 		t, err := q.lookup(s.name, value)
 		switch {
 		case errors.Is(err, errNoHardware):
-			q.note("%v", err)
+			q.Note("%v", err)
 			return nil
 		case err == nil && q.Cloud == catalog.GCE && !slices.ContainsFunc(slices.Collect(q.Candidates()), isNamed(value)):
 			q.customTypes = append(q.customTypes, t)

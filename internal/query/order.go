@@ -69,7 +69,7 @@ func (o *Order) Select(q *Query) (shown []*catalog.InstanceType, total int, err 
 		if q.Region != "" {
 			where = " in " + q.Region
 		}
-		q.note("showing %d of %d types%s; --%s 0 shows all", len(shown), total, where, flagMaxResults)
+		q.Note("showing %d of %d types%s; --%s 0 shows all", len(shown), total, where, flagMaxResults)
 	}
 	return shown, total, nil
 }

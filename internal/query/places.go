@@ -58,7 +58,7 @@ func (f *Flags) addRegion(q *Query) error {
 		q.Region = region
 		q.add(name, selector.OfferedIn(q.Catalog, region))
 	case f.region == "":
-		q.note("the catalog has no offerings for %s, so these types are those of all regions", name)
+		q.Note("the catalog has no offerings for %s, so these types are those of all regions", name)
 	default:
 		return q.unknownRegion(region)
 	}

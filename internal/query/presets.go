@@ -38,7 +38,7 @@ func (f *Flags) addPresets(q *Query) error {
 	switch service := strings.ToLower(f.service); {
 	case service == "":
 	case service == "eks":
-		q.note("--service eks filters nothing; --ami-type and --os keep the types that fit an EKS image")
+		q.Note("--service eks filters nothing; --ami-type and --os keep the types that fit an EKS image")
 	case service == "emr" || strings.HasPrefix(service, "emr-"):
 		return fmt.Errorf("--service %s is not supported: EMR's types differ by release and region; "+
 			"get them with 'aws emr list-supported-instance-types' and pass them to --instance-types", f.service)

@@ -2,7 +2,6 @@ package query
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -76,34 +75,22 @@ func (q *Query) matches(want func(*catalog.InstanceType) bool) iter.Seq[*catalog
 	}
 }
 
-// Prices returns the prices of that class for the query's region. The error says how to get them.
-func (q *Query) Prices(class catalog.UsageClass) (catalog.PriceList, error) {
-	if q.Cloud == catalog.GCE {
-		return catalog.PriceList{}, errors.New("nodefit has no prices for GCE")
-	}
-	prices, ok := q.Catalog.Prices(q.Region, class)
-	if !ok {
-		return prices, fmt.Errorf("the catalog has no %[1]s prices for %[2]s; 'nodefit catalog refresh --region %[2]s' fetches them",
-			class, cmp.Or(q.Region, catalog.ReferenceRegion))
-	}
-	return prices, nil
-}
-
-// NotePrices adds the note that labels a price list, once.
-func (q *Query) NotePrices(prices catalog.PriceList) {
-	note := fmt.Sprintf("%s prices are those of %s on %s", prices.Class, prices.Region, prices.Date)
-	if q.Region != "" && q.Region != prices.Region {
-		note += fmt.Sprintf("; 'nodefit catalog refresh' fetches those of %s", q.Region)
-	}
-	if !slices.Contains(q.Notes, note) {
-		q.Notes = append(q.Notes, note)
-	}
-}
-
 func (q *Query) add(name string, filter selector.Filter) {
 	q.Filters = append(q.Filters, filter.Named(name))
 }
 
-func (q *Query) note(format string, args ...any) {
-	q.Notes = append(q.Notes, fmt.Sprintf(format, args...))
+// Note adds a note for standard error, unless the query has it already.
+func (q *Query) Note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(q.Notes, note) {
+		q.Notes = append(q.Notes, note)
+	}
+}
+
+// Names returns the names of types.
+func Names(types []*catalog.InstanceType) []string {
+	names := make([]string, len(types))
+	for i, t := range types {
+		names[i] = t.Name
+	}
+	return names
 }

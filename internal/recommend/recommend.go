@@ -34,7 +34,7 @@ func Rank(q *query.Query, w selector.Workload) (*Ranking, error) {
 		return nil, errors.New("recommend ranks by cost, and nodefit has no prices for GCE; use 'nodefit select --cloud gce'")
 	}
 	w.Node.OS = q.Image.OS
-	r := &Ranking{Query: q, Workload: w, Prices: Prices(q, q.Region, q.Class)}
+	r := &Ranking{Query: q, Workload: w, Prices: q.NearestPrices(q.Region, q.Class)}
 	if q.Image.OS == "" {
 		q.Filters = append(q.Filters, selector.FitsOS(image.AL2023).Named("the default image, Amazon Linux 2023,"))
 	}
@@ -46,29 +46,10 @@ func Rank(q *query.Query, w selector.Workload) (*Ranking, error) {
 	if q.Class == catalog.Spot {
 		r.Packings = selector.Diversify(r.Packings, spotSetSize)
 		if len(r.Packings) == 1 {
-			q.Notes = append(q.Notes, "no other family has a type of this size; a spot group of one type is often short of capacity")
+			q.Note("no other family has a type of this size; a spot group of one type is often short of capacity")
 		}
 	}
 	return r, nil
-}
-
-// Prices returns the prices of a class, or the on-demand ones where the catalog
-// has no others, and notes on the query which they are.
-func Prices(q *query.Query, region string, class catalog.UsageClass) catalog.PriceList {
-	note := func(text string) {
-		if !slices.Contains(q.Notes, text) {
-			q.Notes = append(q.Notes, text)
-		}
-	}
-	prices, ok := q.Catalog.Prices(region, class)
-	if !ok && class == catalog.Spot {
-		note("the catalog has no spot prices, so on-demand prices stand in; 'nodefit catalog refresh' fetches them")
-		prices, ok = q.Catalog.Prices(region, catalog.OnDemand)
-	}
-	if ok && region != "" && region != prices.Region {
-		note("prices of " + prices.Region + " stand in for a region that the catalog has none for; 'nodefit catalog refresh --region REGION' fetches its own")
-	}
-	return prices
 }
 
 // preferWholeNVIDIAGPUs drops the types whose GPU is not what a pod's request
@@ -85,14 +66,14 @@ func (r *Ranking) preferWholeNVIDIAGPUs() {
 	}
 	if len(usual) > 0 && others {
 		r.candidates = usual
-		r.Query.Notes = append(r.Query.Notes, "only whole NVIDIA GPUs are ranked; ask for others alone, as with --gpu-manufacturer amd or --families g6f")
+		r.Query.Note("only whole NVIDIA GPUs are ranked; ask for others alone, as with --gpu-manufacturer amd or --families g6f")
 	}
 }
 
 // Cut keeps the best so many types; 0 keeps all.
 func (r *Ranking) Cut(most int) {
 	if most > 0 && len(r.Packings) > most {
-		r.Query.Notes = append(r.Query.Notes, fmt.Sprintf("these are the best %d of %d types; --max-results 0 shows all", most, len(r.Packings)))
+		r.Query.Note("these are the best %d of %d types; --max-results 0 shows all", most, len(r.Packings))
 		r.Packings = r.Packings[:most]
 	}
 }

@@ -109,7 +109,7 @@ func (r *Ranking) Columns() []table.Column {
 		}),
 		column("Arch", false, 1, func(p selector.Packing) string { return string(p.Type.Arch()) }),
 		column("vCPUs", true, 4, func(p selector.Packing) string { return strconv.Itoa(p.Type.VCPUs) }),
-		column("GiB", true, 4, func(p selector.Packing) string { return GiB(p.Type) }),
+		column("GiB", true, 4, func(p selector.Packing) string { return listing.GiB(p.Type.MemoryMiB) }),
 		column("Accelerators", false, 2, func(p selector.Packing) string { return listing.Accelerators(p.Type) }),
 		column("Nodes", true, 0, func(p selector.Packing) string { return strconv.Itoa(p.Nodes) }),
 		column("Pods/node", true, 0, func(p selector.Packing) string { return strconv.Itoa(p.PodsPerNode) }),
@@ -127,11 +127,6 @@ func (r *Ranking) Columns() []table.Column {
 	}
 }
 
-// GiB words a type's memory, without its unit.
-func GiB(t *catalog.InstanceType) string {
-	return strconv.FormatFloat(math.Round(float64(t.MemoryMiB)/1024*100)/100, 'f', -1, 64)
-}
-
 func (r *Ranking) legend() []string {
 	var lines []string
 	if r.Query.Class == catalog.Spot && len(r.Packings) > 1 {
@@ -139,7 +134,7 @@ func (r *Ranking) legend() []string {
 	}
 	daemons := r.Workload.DaemonSets
 	lines = append(lines,
-		fmt.Sprintf("Costs are for the whole group, at Linux prices: %s.", r.Prices),
+		fmt.Sprintf("Costs are for all nodes, at Linux prices: %s.", r.Prices),
 		fmt.Sprintf("Each node also runs %s, with %dm of CPU and %dMi of memory.", phrase.Counted(daemons.Pods, "DaemonSet pod"), daemons.MilliCPU, daemons.MemoryMiB),
 	)
 	for _, p := range r.Packings {
