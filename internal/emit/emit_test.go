@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -133,6 +134,27 @@ func TestEveryGCETypeLintsClean(t *testing.T) {
 			t.Fatal(err)
 		}
 		lintClean(t, t.TempDir(), emit.Kops, text.Bytes())
+	}
+}
+
+func TestThePlaceOffersTheTypes(t *testing.T) {
+	for _, name := range []string{"m5.large", "hpc7a.96xlarge", "hpc6a.48xlarge", "trn1.32xlarge"} {
+		for _, tool := range []emit.Tool{emit.Eksctl, emit.Kops, emit.Karpenter} {
+			q := parseQuery(t, "--instance-types", name)
+			types := q.Select()
+			if tool == emit.Kops && types[0].HasNeuron() {
+				continue
+			}
+			var text bytes.Buffer
+			if err := emit.Write(&text, tool, q, types, emit.Options{EFA: types[0].HasEFA() && tool != emit.Kops}); err != nil {
+				t.Fatal(err)
+			}
+			for _, place := range regexp.MustCompile(`[a-z]+-[a-z]+-\d[a-z]?\b`).FindAllString(text.String(), -1) {
+				if q.Catalog.Offering(name, place) != catalog.Offered {
+					t.Errorf("%s puts %s in %s, which does not offer it", tool, name, place)
+				}
+			}
+		}
 	}
 }
 

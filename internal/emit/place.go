@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/nodefit/nodefit/internal/query"
 	"github.com/nodefit/nodefit/selector/catalog"
 )
 
-// place sets the region and zones. Where the tool needs a zone and the user
-// named none, it takes the first that offers every type.
+// place sets the region and zones. Where the tool needs one and the user named
+// none, it takes one that offers the types.
 func (g *group) place(tool Tool, q *query.Query) error {
 	if g.GCE {
 		g.Region, g.Zones = "us-central1", []string{"us-central1-a"}
@@ -27,7 +26,9 @@ func (g *group) place(tool Tool, q *query.Query) error {
 			g.Zones = append(g.Zones, zone)
 		}
 	}
-	g.Region = cmp.Or(g.Region, catalog.ReferenceRegion)
+	if g.Region == "" {
+		g.Region = g.bestStocked(q.Catalog, append([]string{catalog.ReferenceRegion}, q.Catalog.Regions()...))
+	}
 	switch {
 	case g.EFA && len(q.Zones) > 1:
 		return errors.New("EFA traffic cannot leave its zone; give --availability-zones one zone")
@@ -36,16 +37,24 @@ func (g *group) place(tool Tool, q *query.Query) error {
 	case len(q.Zones) > 0:
 		return nil
 	case tool == Kops, g.EFA && (tool == Eksctl || tool == Karpenter):
-		g.Zones = []string{g.firstZone(q.Catalog)}
+		g.Zones = []string{cmp.Or(g.bestStocked(q.Catalog, q.Catalog.Zones(g.Region)), g.Region+"a")}
 	}
 	return nil
 }
 
-func (g *group) firstZone(c *catalog.Catalog) string {
-	for _, zone := range c.Zones(g.Region) {
-		if !slices.ContainsFunc(g.types, func(t *catalog.InstanceType) bool { return c.Offering(t.Name, zone) == catalog.NotOffered }) {
-			return zone
+// bestStocked returns the first of the places that offer the most of the group's types, or "" if there are no places.
+func (g *group) bestStocked(c *catalog.Catalog, places []string) string {
+	best, most := "", -1
+	for _, place := range places {
+		offered := 0
+		for _, t := range g.types {
+			if c.Offering(t.Name, place) != catalog.NotOffered {
+				offered++
+			}
+		}
+		if offered > most {
+			best, most = place, offered
 		}
 	}
-	return g.Region + "a"
+	return best
 }
