@@ -40,7 +40,7 @@ With no arguments on a terminal, open the picker.`,
   nodefit recommend infra/`,
 		RunE: o.run,
 	}
-	o.output = addOutput(cmd, "text", "json", "csv", interactive)
+	o.output = addOutput(cmd, "text", "table", "json", "csv", interactive)
 	cmd.Flags().IntVar(&o.maxResults, "max-results", 10, "show at most this `number` of types for a workload; 0 for all")
 	cmd.Flags().StringVar(&o.group, "group", "", "advise only on the groups of this `name`")
 	o.workload = recommend.AddFlags(cmd.Flags())

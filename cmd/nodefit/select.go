@@ -53,7 +53,7 @@ func newSelectCommand() *cobra.Command {
 
 func (o *selectOptions) run(cmd *cobra.Command) error {
 	format := listing.Format(*o.output)
-	if o.verbose && format == listing.Auto {
+	if o.verbose && format == listing.Text {
 		format = listing.JSON
 	}
 	if format == interactive {

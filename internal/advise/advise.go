@@ -13,6 +13,7 @@ import (
 	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/rules"
 	"github.com/nodefit/nodefit/selector/catalog"
+	"github.com/nodefit/nodefit/selector/image"
 )
 
 // Advice is what there is to say of one type of one group.
@@ -71,6 +72,9 @@ func Groups(ctx context.Context, q *query.Query, groups []*nodegroup.Group, enab
 func open(q *query.Query, group *nodegroup.Group) []Advice {
 	if reason := whySkipped(group); reason != "" {
 		return []Advice{{Group: group, Skipped: reason}}
+	}
+	if nodegroup.Is(group.OS, image.Windows) {
+		q.Note("prices are those for Linux, without the licence that a Windows group pays")
 	}
 	region, _ := group.Region.Get()
 	desired, _ := group.DesiredSize.Else(group.MinSize).Get()

@@ -40,15 +40,39 @@ func Successor(q *query.Query, all []Advice, options emit.Options) ([]*catalog.I
 
 	old := all[0].Group
 	options.Nodes = all[0].Nodes
-	if size, ok := old.DiskSize.Get(); ok && old.DiskSize.IsSet() {
-		options.DiskSize = cmp.Or(options.DiskSize, size)
-	}
+	options.DiskSize = cmp.Or(options.DiskSize, writtenDiskSize(old))
+	options.EFA = options.EFA || hasEFA(old)
 	region, _ := old.Region.Get()
 	os, _ := old.OS.Get()
 	q.Region, q.Image.OS = cmp.Or(q.Region, region), cmp.Or(q.Image.OS, os)
 	if nodegroup.Is(old.Capacity, nodegroup.Spot) {
 		q.Class = catalog.Spot
 	}
-	q.Note("the new group takes the old one's size, OS and capacity type; copy its labels, taints and user data yourself")
+	q.Note("the new group takes the old one's size, disk, EFAs, OS and capacity type; copy its labels, taints and user data yourself")
 	return types, options, nil
+}
+
+// writtenDiskSize is the size that a group gives the disk that fills up, in its template or itself, or 0.
+func writtenDiskSize(g *nodegroup.Group) int {
+	os, _ := g.OS.Get()
+	size := g.DiskSize
+	volumes, _ := nodegroup.Items(g.Volumes)
+	for _, item := range volumes {
+		if volume, _ := item.Get(); volume.Size.IsSet() && nodegroup.Is(volume.Device, os.DataDevice()) {
+			size = volume.Size
+		}
+	}
+	if gib, ok := size.Get(); ok && size.IsSet() {
+		return gib
+	}
+	return 0
+}
+
+// hasEFA reports whether a group is known to have an EFA.
+func hasEFA(g *nodegroup.Group) bool {
+	interfaces, _ := nodegroup.Items(g.Interfaces)
+	return slices.ContainsFunc(interfaces, func(item nodegroup.Value[nodegroup.Interface]) bool {
+		nic, _ := item.Get()
+		return nodegroup.Is(nic.Type, nodegroup.EFA) || nodegroup.Is(nic.Type, nodegroup.EFAOnly)
+	})
 }

@@ -78,7 +78,7 @@ func (a Advice) suffices(c *catalog.InstanceType) bool {
 		c.BareMetal == now.BareMetal && (now.Burstable || !c.Burstable) &&
 		c.VCPUs >= now.VCPUs && c.MemoryMiB >= now.MemoryMiB && c.Storage.TotalGB >= now.Storage.TotalGB &&
 		c.Network.BaselineGbps() >= now.Network.BaselineGbps() && c.MaxPods() >= min(now.MaxPods(), selector.PodCeiling(now)) &&
-		(!a.usesEFA() || c.Network.EFAInterfaces >= now.Network.EFAInterfaces) &&
+		(!a.mayUseEFA() || c.Network.EFAInterfaces >= now.Network.EFAInterfaces) &&
 		hasAcceleratorsOf(c, now)
 }
 
@@ -99,8 +99,8 @@ func hasAcceleratorsOf(c, now *catalog.InstanceType) bool {
 		covers(c.FPGA, now.FPGA) && covers(c.Media, now.Media) && (!now.HasNeuron() || category(c) == category(now))
 }
 
-// usesEFA is true too where the interfaces are unknown.
-func (a Advice) usesEFA() bool {
+// mayUseEFA is true too where the interfaces are unknown.
+func (a Advice) mayUseEFA() bool {
 	interfaces, complete := nodegroup.Items(a.Group.Interfaces)
 	return !complete || slices.ContainsFunc(interfaces, func(item nodegroup.Value[nodegroup.Interface]) bool {
 		nic, _ := item.Get()

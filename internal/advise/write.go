@@ -16,6 +16,7 @@ import (
 	"github.com/nodefit/nodefit/internal/price"
 	"github.com/nodefit/nodefit/internal/recommend"
 	"github.com/nodefit/nodefit/internal/table"
+	"github.com/nodefit/nodefit/nodegroup"
 	"github.com/nodefit/nodefit/rules"
 	"github.com/nodefit/nodefit/selector"
 )
@@ -42,7 +43,11 @@ func (a Advice) place() place {
 }
 
 func (a Advice) recommendation(offer Offer) recommendation {
-	pods := selector.Allocatable(offer.Type, selector.NodeConfig{}).Pods
+	os, _ := a.Group.OS.Get()
+	pods := selector.Allocatable(offer.Type, selector.NodeConfig{
+		OS: os, Managed: a.Group.Kind == nodegroup.Managed && a.Group.ImageID.IsUnset(),
+		PrefixDelegation: nodegroup.Is(a.Group.PodNetwork, nodegroup.Prefixes),
+	}).Pods
 	r := recommendation{Entry: recommend.NewEntry(offer.Type, a.Nodes, pods, a.Prices), place: a.place(), Kind: offer.Kind, Replaces: a.Current.Name}
 	r.Group = a.Group.Name
 	if hourly, ok := a.Prices.Hourly(a.Current.Name); ok && r.HourlyCost != nil {
@@ -62,14 +67,20 @@ func WriteJSON(w io.Writer, all []Advice) error {
 	document := struct {
 		Version         int              `json:"version"`
 		Recommendations []recommendation `json:"recommendations"`
-		Skipped         []skip           `json:"skipped"`
-	}{1, []recommendation{}, []skip{}}
+		// Arm stands apart, so that a script can put any of the others into its group as it is.
+		Arm     []recommendation `json:"arm"`
+		Skipped []skip           `json:"skipped"`
+	}{1, []recommendation{}, []recommendation{}, []skip{}}
 	for _, a := range all {
 		if a.Skipped != "" {
 			document.Skipped = append(document.Skipped, skip{a.Group.Name, a.place(), a.Skipped})
 		}
 		for _, offer := range a.Offers {
-			document.Recommendations = append(document.Recommendations, a.recommendation(offer))
+			if offer.Kind == Arm {
+				document.Arm = append(document.Arm, a.recommendation(offer))
+			} else {
+				document.Recommendations = append(document.Recommendations, a.recommendation(offer))
+			}
 		}
 	}
 	return jsonout.Write(w, document)

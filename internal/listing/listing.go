@@ -17,9 +17,9 @@ import (
 // Format is a value of --output.
 type Format string
 
-// Auto is a table that fits the width on a terminal, and otherwise Names.
+// Text is a table that fits the width on a terminal, and otherwise Names.
 const (
-	Auto      Format = "auto"
+	Text      Format = "text"
 	Names     Format = "names"
 	OneLine   Format = "one-line"
 	List      Format = "list" // ["a", "b"], as YAML, HCL, JSON and TypeScript all read it
@@ -31,7 +31,7 @@ const (
 
 // Formats returns the names of the formats, the default first.
 func Formats() []string {
-	return []string{string(Auto), string(Names), string(Table), string(TableWide), string(OneLine), string(List), string(JSON), string(CSV)}
+	return []string{string(Text), string(Names), string(Table), string(TableWide), string(OneLine), string(List), string(JSON), string(CSV)}
 }
 
 // Listing is the result of a query.
@@ -59,7 +59,7 @@ func (l Listing) write(w io.Writer, format Format, terminalWidth int) error {
 		return table.Write(w, l.basicColumns())
 	case format == TableWide:
 		return l.writeTable(w, l.Columns())
-	case format == Auto && terminalWidth > 0:
+	case format == Text && terminalWidth > 0:
 		return l.writeTable(w, table.Fit(l.Columns(), terminalWidth))
 	}
 

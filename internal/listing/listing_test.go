@@ -28,7 +28,7 @@ func render(t *testing.T, format Format, width int, names ...string) (text strin
 }
 
 func TestTerminalTable(t *testing.T) {
-	got, notes := render(t, Auto, 80, "g6f.large", "mac1.metal", "trn1.32xlarge")
+	got, notes := render(t, Text, 80, "g6f.large", "mac1.metal", "trn1.32xlarge")
 	want := `Instance Type  VCPUs  Mem (GiB)  Arch        Accelerators  Pods  Gbit/s   $/Hour
 -------------  -----  ---------  ----------  ------------  ----  ------  -------
 g6f.large          2          8  x86_64      1/8 L4          20  1.5-10   0.2020
@@ -45,7 +45,7 @@ trn1.32xlarge    128        512  x86_64      16x Trainium   247  800     21.5000
 
 func TestTerminalTableNeverWraps(t *testing.T) {
 	for width := 40; width <= 200; width += 20 {
-		text, _ := render(t, Auto, width)
+		text, _ := render(t, Text, width)
 		for line := range strings.SplitSeq(text, "\n") {
 			if len(line) > width {
 				t.Fatalf("at width %d: %s", width, line)

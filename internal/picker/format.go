@@ -12,7 +12,7 @@ import (
 
 // formats returns the listing formats, and then the tools.
 func formats() []string {
-	names := slices.DeleteFunc(listing.Formats(), func(name string) bool { return name == string(listing.Auto) })
+	names := slices.DeleteFunc(listing.Formats(), func(name string) bool { return name == string(listing.Text) })
 	for _, tool := range emit.Tools() {
 		names = append(names, string(tool))
 	}
