@@ -22,3 +22,21 @@ func BenchmarkRoots(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkGroups reads one call with many groups.
+func BenchmarkGroups(b *testing.B) {
+	for _, count := range []int{1000, 10000} {
+		var groups strings.Builder
+		for i := range count {
+			fmt.Fprintf(&groups, "g%d = {\n  instance_types = [\"m7i.large\"]\n  max_size = 4\n  disk_size = 50\n}\n", i)
+		}
+		root := files{"main.tf": eks("~> 20.0", "eks_managed_node_groups = {\n"+groups.String()+"}")}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				if found := readAll(root).Groups; len(found) != count {
+					b.Fatalf("got %d groups", len(found))
+				}
+			}
+		})
+	}
+}

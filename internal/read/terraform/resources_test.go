@@ -203,3 +203,31 @@ func TestCompressedUserData(t *testing.T) {
 		"on a custom image": config("", "\nimage_id = \"ami-0123456789abcdef0\""),
 	})
 }
+
+func TestAlternativesOfUnknownGroups(t *testing.T) {
+	const limits = `
+		update_config {
+		  max_unavailable            = each.value.count
+		  max_unavailable_percentage = each.value.share
+		}`
+	checkAll(t, map[string]string{
+		"of no type": `variable "groups" {}` + "\n" + nodeGroup("\nfor_each = var.groups"+limits),
+		"an optional object": `
+			variable "groups" {
+			  type = object({ jobs = optional(object({ count = optional(number), share = optional(number, 50) })) })
+			}
+			` + nodeGroup("\nfor_each = { for name, group in var.groups : name => merge(group, { name = name }) }"+limits),
+	})
+}
+
+func TestImageByRegex(t *testing.T) {
+	lookup := func(expression, mark string) string {
+		return fmt.Sprintf("data \"aws_ami\" \"node\" { name_regex = %q }\n", expression) + withTemplate("\ninstance_types = [\"m7g.large\"]", `
+			image_id  = data.aws_ami.node.id`+mark+`
+			user_data = base64encode("#!/bin/bash\n/etc/eks/bootstrap.sh demo")`)
+	}
+	checkAll(t, map[string]string{
+		"simple":       lookup(`^amazon-eks-node-1\.30-v.*`, " # want: ami-arch-mismatch"),
+		"alternatives": lookup(`^amazon-eks-node-1\.30|amazon-eks-arm64-node-1\.30`, ""),
+	})
+}

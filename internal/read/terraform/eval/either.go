@@ -113,6 +113,8 @@ func (v *value) hidden() (entry, bool) {
 func rest(collection *value) entry {
 	id := collection.id()
 	sample := collection.shape.element().unknown(collection, id+"[*]")
+	// One block serves all the entries, and with no type to say otherwise, each may leave out what it does not use.
+	sample.maybeNone = collection.shape == nil
 	key := &value{kind: tree.Unknown, at: collection.at, why: collection.why, ref: "keys(" + id + ")[*]"}
 	if collection.isSet {
 		key = sample
@@ -125,8 +127,12 @@ func (v *value) contents() ([]entry, bool) {
 	if v.kind != tree.Unknown {
 		return v.entries, v.isCollection()
 	}
-	// A collection or null, as in `var.enabled ? { ... } : null`.
-	if some := v.onlyChoice(); some != nil && some.isCollection() {
+	// A collection or null, as in `var.enabled ? { ... } : null` or an optional(object(...)).
+	some := v.onlyChoice()
+	if v.shape != nil && v.shape.isObject {
+		some = v.shape.unknown(v, v.id())
+	}
+	if some != nil && some.isCollection() {
 		entries := slices.Clone(some.entries)
 		for i := range entries {
 			entries[i] = entries[i].given(maybe, v)

@@ -30,6 +30,8 @@ type Instance struct {
 
 	scope  scope
 	values memo
+	// gotten spares each group of a module call from laying out the call's arguments again.
+	gotten map[string]tree.Setting
 	child  *Module
 }
 
@@ -165,10 +167,20 @@ var none = &tree.Node{}
 
 // Get evaluates one argument, or the list of the nested blocks of that name.
 func (i *Instance) Get(name string) tree.Setting {
+	if setting, ok := i.gotten[name]; ok {
+		return setting
+	}
 	if i.argument(name) == nil {
 		return tree.Setting{Node: none, Name: name, At: i.Block.Head}
 	}
-	return i.settings([]string{name}).Get(name)
+	setting := i.settings([]string{name}).Get(name)
+	if settled := i.values[name] != nil; settled {
+		if i.gotten == nil {
+			i.gotten = map[string]tree.Setting{}
+		}
+		i.gotten[name] = setting
+	}
+	return setting
 }
 
 // Pick evaluates the named arguments and nested blocks.

@@ -91,11 +91,9 @@ func (t *shape) unknown(like *value, ref string) *value {
 	}
 	object := &value{kind: tree.Map, at: like.at, firstUnknown: v, weight: len(t.fields)}
 	for _, f := range t.fields {
-		attribute := &value{kind: tree.Unknown, maybeNone: true, at: like.at, why: like.why, ref: ref + "." + f.name}
+		attribute := &value{kind: tree.Unknown, maybeNone: true, at: like.at, why: like.why, ref: ref + "." + f.name, shape: f.shape}
 		if !f.optional || f.fallback != nil && !f.fallback.mayBeEmpty() {
 			attribute = f.shape.unknown(like, attribute.ref)
-		} else if f.shape != nil && !f.shape.isObject {
-			attribute.shape = f.shape
 		}
 		object.entries = append(object.entries, entry{key: f.name, value: attribute})
 	}
