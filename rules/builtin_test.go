@@ -144,6 +144,8 @@ func TestBuiltinRules(t *testing.T) {
 		{"restricted-node-label", "", with{label("eks.amazonaws.com/role", nodegroup.ViaKubelet)}},
 		{"restricted-node-label", "", with{label("node-role.kubernetes.io/gpu", nodegroup.ViaController)}},
 		{"restricted-node-label", "", with{label("node-role.kubernetes.io/gpu", nodegroup.ViaKubelet), version("1.15")}},
+		{"invalid-field-value", "error: label key", with{label("a/b/c", nodegroup.ViaController)}},
+		{"invalid-field-value", "", with{label("${team}", nodegroup.ViaKubelet)}},
 		{"accelerator-unsupported-machine", "error: or any GPU", with{gce, types("n2-standard-4"), guestGPUs("nvidia-tesla-t4", 1)}},
 		{"accelerator-unsupported-machine", "error: cannot attach 3", with{gce, types("n1-standard-4"), guestGPUs("nvidia-tesla-t4", 3)}},
 		{"accelerator-unsupported-machine", "", with{gce, types("g2-standard-4"), guestGPUs("nvidia-l4", 1)}},

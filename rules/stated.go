@@ -145,7 +145,7 @@ func invalidFieldValue() Rule {
 		Severity: nodegroup.Error,
 		Summary:  "A value of the wrong type or form",
 		Explanation: "The field exists, and the tool or the API refuses its value: a number where a string is wanted, " +
-			"a word outside a fixed set, or a figure out of range.",
+			"a word outside a fixed set, a figure out of range, or a malformed label.",
 		Bad: eksctlGroups(`
   - name: apps
     launchTemplate:
@@ -157,6 +157,7 @@ func invalidFieldValue() Rule {
       id: lt-0123456789abcdef0
       version: "2"`),
 		Links: []string{"https://github.com/eksctl-io/eksctl/issues/8044"},
+		Check: checkLabelSyntax,
 	}
 }
 

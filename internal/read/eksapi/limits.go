@@ -15,7 +15,6 @@ import (
 const (
 	maxTags        = 50
 	maxUnavailable = 100
-	maxLabelValue  = 63
 )
 
 // Enum returns v if AWS takes it. Any other value it reports on g, and returns as unknown.
@@ -63,26 +62,6 @@ func (n NodeGroup) checkLimits(g *nodegroup.Group) {
 		report(g, ruleid.InvalidFieldValue, n.Tags.Origin(),
 			fmt.Sprintf("%s has %d entries, so EKS refuses the group", n.Tags.Name, tags),
 			fmt.Sprintf("keep at most %d", maxTags))
-	}
-}
-
-// checkLabelValues reports the values that the API refuses, among them the empty one, which Kubernetes takes.
-func checkLabelValues(g *nodegroup.Group) {
-	labels, _ := nodegroup.Items(g.Labels)
-	for _, item := range labels {
-		label, _ := item.Get()
-		key, keyKnown := label.Key.Get()
-		value, known := label.Value.Get()
-		switch {
-		case !keyKnown || !known:
-		case value == "":
-			report(g, ruleid.InvalidFieldValue, label.Value.Origin,
-				fmt.Sprintf("the label %s has an empty value, so EKS refuses the group", key), `give it a value, such as "true"`)
-		case len(value) > maxLabelValue:
-			report(g, ruleid.InvalidFieldValue, label.Value.Origin,
-				fmt.Sprintf("the value of the label %s has %d characters, so EKS refuses the group", key, len(value)),
-				fmt.Sprintf("keep it to %d", maxLabelValue))
-		}
 	}
 }
 

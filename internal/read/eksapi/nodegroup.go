@@ -116,7 +116,6 @@ func (n NodeGroup) Apply(in *read.Input, g *read.Group) {
 	}
 	n.advise(g)
 	n.checkLimits(&g.Group)
-	checkLabelValues(&g.Group)
 	n.checkTemplateNeeds(&g.Group, t)
 }
 
