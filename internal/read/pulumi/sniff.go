@@ -84,7 +84,7 @@ func isYAMLProgram(text string) bool {
 func groupCalls(module *expr.Module) []*expr.Call {
 	var calls []*expr.Call
 	for _, call := range module.Calls {
-		switch call.CalleeName() {
+		switch expr.LastName(call.Callee) {
 		case "ManagedNodeGroup", "NodeGroup", "NodeGroupV2", "createManagedNodeGroup", "createNodeGroup":
 			calls = append(calls, call)
 		case "Cluster":

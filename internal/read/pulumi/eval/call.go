@@ -14,8 +14,6 @@ type closure struct {
 	scope    *scope
 	receiver *value
 	getter   bool
-	// given holds the arguments that functools.partial has bound.
-	given arguments
 	// fields are those of a class, which is a closure with no Func.
 	fields []expr.Item
 }
@@ -137,6 +135,10 @@ func (m *machine) evalCall(node *expr.Call, s *scope) *value {
 }
 
 func (m *machine) call(callee *value, args arguments) *value {
+	if given := callee.bound; given != nil {
+		args.positional = slices.Concat(given.positional, args.positional)
+		args.keywords = m.keywordsWith(args.keywords, m.container(dict, args.at, given.keywords), nodegroup.Range{})
+	}
 	switch {
 	case m.dead, callee.kind == null:
 		return nothing(args.at)
@@ -196,14 +198,13 @@ func (v *value) boundTo(receiver *value) *value {
 
 // partial is functools.partial. It returns nil for what it cannot bind.
 func partial(args arguments) *value {
-	f := args.first()
-	if f.kind != function || len(args.positional) == 0 || args.more != nil || args.keywords.open != nil || !f.closure.given.at.IsZero() {
+	f := *args.first()
+	if f.kind != function && f.kind != class && f.kind != symbol || f.bound != nil || len(args.positional) == 0 || args.more != nil || args.keywords.open != nil {
 		return nil
 	}
-	bound, inner := *f, *f.closure
 	args.positional = args.positional[1:]
-	inner.given, bound.closure = args, &inner
-	return &bound
+	f.bound = &args
+	return &f
 }
 
 func (m *machine) callFunction(f *closure, args arguments) *value {
@@ -215,10 +216,6 @@ func (m *machine) callFunction(f *closure, args arguments) *value {
 	}
 	if m.entered != nil {
 		m.entered[f.Func] = true
-	}
-	if len(f.given.positional)+len(f.given.keywords.entries) > 0 {
-		args.positional = slices.Concat(f.given.positional, args.positional)
-		args.keywords = m.keywordsWith(args.keywords, m.container(dict, args.at, f.given.keywords), nodegroup.Range{})
 	}
 	s := f.scope.child()
 	if f.receiver != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
+	"github.com/nodefit/nodefit/nodegroup"
 )
 
 func (m *machine) defineClass(node *expr.Class, s *scope) *value {
@@ -110,8 +111,47 @@ func (m *machine) callMethodOf(of, this *value, name string, args arguments) *va
 		return derived(args.at, name, of)
 	}
 	// A class may extend a resource. Any other base from outside may set anything on the object.
-	if made := m.call(of, args); this.cell != nil && (made.kind == deployed || !isSDK(of.scalar)) {
+	made := m.call(of, args)
+	this.transforms = made.transforms
+	if this.cell != nil && (made.kind == deployed || !isSDK(of.scalar)) {
 		m.mutate(this.cell, content{this.cell.entries, made})
 	}
 	return nothing(args.at)
+}
+
+// dataMethod calls the methods that a model inherits from pydantic, or a named tuple from Python. It returns nil for any other.
+func (m *machine) dataMethod(object *value, name string, args arguments) *value {
+	if base := foreignBase(object); base == nil || !isDataClassBase(base.scalar) {
+		return nil
+	}
+	switch plain := len(args.all()) == 0 && args.keywords.open == nil; {
+	case plain && (name == "model_dump" || name == "dict" || name == "_asdict"):
+		return m.fieldsOf(object, 0)
+	case name == "_replace":
+		return m.replaced(object, args)
+	}
+	return nil
+}
+
+// fieldsOf is dataclasses.asdict: a deep copy in which each instance is a plain dict.
+func (m *machine) fieldsOf(v *value, depth int) *value {
+	if v.kind != list && v.kind != dict || depth > maxValueDepth {
+		return v
+	}
+	m.spend(1 + len(v.cell.entries))
+	entries := slices.Clone(v.cell.entries)
+	for i := range entries {
+		entries[i].value = m.fieldsOf(entries[i].value, depth+1)
+	}
+	return m.container(v.kind, v.at, content{entries, v.cell.open})
+}
+
+// replaced is dataclasses.replace. It returns nil for a class whose own code would run again.
+func (m *machine) replaced(object *value, args arguments) *value {
+	if object.kind != dict || object.class == nil || hasMethod(object.class, "__post_init__") || hasMethod(object.class, expr.Constructor) {
+		return nil
+	}
+	copied := m.clone(object, false, 0)
+	copied.cell.content = m.merged(copied.cell.content, m.container(dict, args.at, args.keywords), nodegroup.Range{})
+	return copied
 }

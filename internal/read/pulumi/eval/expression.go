@@ -130,6 +130,9 @@ func (m *machine) container(k kind, at nodegroup.Range, c content) *value {
 
 // extended returns the content of a list with the elements of another value after it.
 func (m *machine) extended(c content, more *value) content {
+	if more.isMap() {
+		more = m.view(more, "entries", more.at)
+	}
 	switch more.kind {
 	case null:
 	case list, dict:

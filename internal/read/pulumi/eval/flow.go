@@ -264,10 +264,16 @@ func (m *machine) while(node *expr.While, s *scope) {
 			return
 		// Once a round may have left the loop, counting further rounds tells nothing.
 		case !known || m.pendingExits() > exits:
-			m.repeatedly(condition, func() { m.eval(node.Body, s); m.eval(node.Cond, s) })
+			m.repeatedly(condition, func() { m.eval(expr.Sequence(node.Pos, node.Body, node.Step, node.Cond), s) })
 			return
 		}
-		m.eval(node.Body, s)
+		if m.eval(node.Body, s); m.dead {
+			return
+		}
+		if node.Scoped {
+			s = m.copyScope(s)
+		}
+		m.eval(node.Step, s)
 	}
 }
 
@@ -280,6 +286,9 @@ func (m *machine) pendingExits() (count int) {
 
 // iterate visits each element of a list, or each key of a dict, with its position.
 func (m *machine) iterate(over *value, visit func(item, index *value)) {
+	if over.isMap() {
+		over = m.view(over, "entries", over.at)
+	}
 	rest := over
 	if over.kind == list || over.kind == dict {
 		exact := over.cell.open == nil

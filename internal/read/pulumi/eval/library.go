@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nodefit/nodefit/internal/yamlsrc"
+	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
 // callLibrary calls a function of a language's standard library. It returns nil for one that it does not know.
 func (m *machine) callLibrary(path string, args arguments) *value {
-	for _, library := range []func(string, arguments) *value{m.callCollections, m.callConversions, m.callFiles, m.callPatterns, m.callInspections} {
+	for _, library := range []func(string, arguments) *value{m.callCollections, m.callSequences, m.callConversions, m.callFiles, m.callPatterns, m.callInspections} {
 		if result := library(path, args); result != nil {
 			return result
 		}
@@ -21,7 +21,7 @@ func (m *machine) callLibrary(path string, args arguments) *value {
 	case "console", "Math", "JSON", "json", "logging", "math", "print", "isinstance", "hasattr", "type",
 		"len", "sum", "any", "all", "repr", "round", "abs", "Error", "Date", "ValueError", "Exception":
 		return computed(args.at, path, args.all()...)
-	case "os", "process", "re", "yaml", "js-yaml", "sorted", "reversed", "set", "frozenset", "Set", "Map", "Array", "min", "max", "next", "getattr", "itertools":
+	case "os", "process", "re", "yaml", "js-yaml", "sorted", "reversed", "set", "frozenset", "Set", "Array", "min", "max", "next", "getattr", "itertools":
 		return derived(args.at, "call", append([]*value{{kind: symbol, scalar: path}}, args.all()...)...)
 	}
 	return nil
@@ -36,19 +36,14 @@ func (m *machine) callCollections(path string, args arguments) *value {
 		return m.container(dict, at, m.dictFrom(content{}, args))
 	case "Object.assign", "__export", "__reExport":
 		return m.assignAll(path, args)
-	case "list", "tuple":
-		return m.container(list, at, m.extended(content{}, first))
-	case "Array.from":
-		return m.arrayFrom(args)
-	case "range":
-		return m.rangeOf(args)
-	case "enumerate":
-		start, _ := args.get(1, "start").int()
-		return m.enumerate(first, start, at)
-	case "sorted":
-		return m.sorted(args)
-	case "zip":
-		return m.zip(args)
+	case "Map":
+		return m.newMap(args)
+	case "dataclasses.asdict":
+		if first.kind == dict && len(args.all()) == 1 {
+			return m.fieldsOf(first, 0)
+		}
+	case "dataclasses.replace":
+		return m.replaced(first, args)
 	case "len":
 		if first.cell != nil && first.cell.isExact() && first.class == nil {
 			return numeric(float64(len(first.cell.entries)), at)
@@ -107,73 +102,6 @@ func (m *machine) assignAll(path string, args arguments) *value {
 	return target
 }
 
-func (m *machine) arrayFrom(args arguments) *value {
-	items := args.first()
-	if items.kind == dict {
-		items = m.rangeOf(arguments{at: args.at, positional: []*value{m.member(items, text("length", args.at), args.at)}})
-	}
-	if mapper := args.get(1, ""); mapper.kind != null {
-		return m.mapList(items, "map", arguments{at: args.at, positional: []*value{mapper}})
-	}
-	return m.container(list, args.at, m.extended(content{}, items))
-}
-
-func (m *machine) rangeOf(args arguments) *value {
-	bounds := []int{0, 0, 1}
-	for i, arg := range args.positional {
-		n, ok := arg.int()
-		if !ok || i >= len(bounds) || i == 2 && n <= 0 {
-			return computed(args.at, "range", args.positional...)
-		}
-		bounds[i] = n
-	}
-	if len(args.positional) == 1 {
-		bounds[0], bounds[1] = 0, bounds[0]
-	}
-	m.spend(max(bounds[1]-bounds[0], 0) / bounds[2] * 2)
-	var items []*value
-	for i := bounds[0]; i < bounds[1]; i += bounds[2] {
-		items = append(items, numeric(float64(i), args.at))
-	}
-	return m.newList(args.at, items...)
-}
-
-func (m *machine) zip(args arguments) *value {
-	length := math.MaxInt
-	for _, arg := range args.positional {
-		if arg.kind != list || !arg.cell.isExact() {
-			return derived(args.at, "zip", args.positional...).surely()
-		}
-		length = min(length, len(arg.cell.entries))
-	}
-	rows := m.newList(args.at)
-	for i := 0; i < length && len(args.positional) > 0; i++ {
-		row := m.newList(args.at)
-		for _, arg := range args.positional {
-			m.spend(1)
-			m.push(row, arg.cell.entries[i].value)
-		}
-		m.push(rows, row)
-	}
-	return rows
-}
-
-// sorted orders strings, or pairs by the strings that they start with. It returns nil for anything else.
-func (m *machine) sorted(args arguments) *value {
-	items := m.extended(content{}, args.first())
-	key := func(e entry) *value {
-		if e.value.kind == list && len(e.value.cell.entries) > 0 {
-			return e.value.cell.entries[0].value
-		}
-		return e.value
-	}
-	if len(args.all()) != 1 || !items.isExact() || slices.ContainsFunc(items.entries, func(e entry) bool { return key(e).kind != str }) {
-		return nil
-	}
-	slices.SortStableFunc(items.entries, func(a, b entry) int { return strings.Compare(key(a).scalar, key(b).scalar) })
-	return m.container(list, args.at, items)
-}
-
 func (m *machine) clone(v *value, deep bool, depth int) *value {
 	if v.kind != list && v.kind != dict || depth > maxValueDepth {
 		return v
@@ -184,7 +112,7 @@ func (m *machine) clone(v *value, deep bool, depth int) *value {
 		entries[i].value = m.clone(entries[i].value, true, depth+1)
 	}
 	copied := m.container(v.kind, v.at, content{entries, v.cell.open})
-	copied.class = v.class
+	copied.class, copied.scalar = v.class, v.scalar
 	return copied
 }
 
@@ -192,6 +120,8 @@ func (m *machine) clone(v *value, deep bool, depth int) *value {
 func (m *machine) callInspections(path string, args arguments) *value {
 	at, first, second := args.at, args.first(), args.get(1, "")
 	switch {
+	case path == expr.IsOwnFunction:
+		return truthValue(first.kind == function, at)
 	case first.isOpaque():
 	case path == "Array.isArray":
 		return truthValue(first.kind == list, at)
@@ -236,6 +166,8 @@ func (m *machine) callConversions(path string, args arguments) *value {
 		return first
 	case "btoa", "base64.b64encode", "base64.standard_b64encode", "gzip.compress", "zlib.gzipSync":
 		return m.encode(first, at)
+	case "JSON.stringify", "json.dumps":
+		return m.toJSON(args)
 	case "textwrap.dedent":
 		return m.dedent(first, at)
 	case "JSON.parse", "json.loads", "json.load", "yaml.safe_load", "yaml.parse", "js-yaml.load", "js-yaml.safeLoad":
@@ -256,14 +188,4 @@ func extreme(largest bool, args arguments) *value {
 		}
 	}
 	return best
-}
-
-// parse reads a string as YAML, of which JSON is a part.
-func (m *machine) parse(v *value, at nodegroup.Range) *value {
-	if v.kind == str {
-		if documents, err := yamlsrc.ParseText(m.spans(v), yamlsrc.Literal); err == nil && len(documents) == 1 {
-			return m.fromTree(documents[0])
-		}
-	}
-	return derived(at, "parsing", v)
 }

@@ -14,7 +14,7 @@ func (m *machine) member(object, key *value, at nodegroup.Range) *value {
 		// Only an optional chain gets this far.
 		return nothing(at)
 	}
-	if !key.isScalar() {
+	if !key.isScalar() || object.isMap() {
 		return derived(at, "member", key, object)
 	}
 	switch object.kind {

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
@@ -30,8 +28,12 @@ func (m *machine) method(object *value, name string, args arguments) *value {
 		return m.concat(args.at, object)
 	case object.kind == list:
 		return m.listMethod(object, name, args)
+	case object.isMap():
+		return m.mapMethod(object, name, args)
 	case object.kind == dict && object.class == nil:
 		return m.dictMethod(object, name, args)
+	case object.kind == dict:
+		return m.dataMethod(object, name, args)
 	case object.kind == unknown:
 		return m.unknownMethod(object, name, args)
 	}
@@ -96,8 +98,12 @@ func (m *machine) listMethod(object *value, name string, args arguments) *value 
 		return m.slice(object, args.first(), args.get(1, ""), at)
 	case "join":
 		return m.joinList(object, m.coalesce(args.first(), func() *value { return text(",", at) }), at)
-	case "includes":
+	case "includes", "has":
 		return m.contains(object, args.first(), at)
+	case "keys":
+		return m.collect(object, "map", at, func(_, index *value) *value { return index })
+	case "fill", "sort", "reverse":
+		return m.rearrange(object, name, args)
 	case "entries":
 		return m.enumerate(object, 0, at)
 	case "indexOf", "index", "count", "at", "flat", "toSorted", "toReversed":
@@ -106,13 +112,36 @@ func (m *machine) listMethod(object *value, name string, args arguments) *value 
 	return nil
 }
 
+// rearrange is fill, sort and reverse in their plain forms. It returns nil for the others.
+func (m *machine) rearrange(object *value, name string, args arguments) *value {
+	var result *value
+	switch given := len(args.all()); {
+	case name == "fill" && given == 1 && object.cell.isExact():
+		result = m.filled(object, args.first())
+	case name == "sort" && given == 0:
+		result = m.sorted(object)
+	case name == "reverse":
+		result = m.reversed(object)
+	}
+	if result == nil {
+		return nil
+	}
+	m.mutate(object.cell, result.cell.content)
+	return object
+}
+
 func (m *machine) mapList(object *value, name string, args arguments) *value {
-	result := m.newList(args.at)
+	return m.collect(object, name, args.at, func(item, index *value) *value { return m.callWith(args.first(), args.at, item, index, object) })
+}
+
+// collect is map, flatMap, forEach and filter.
+func (m *machine) collect(object *value, name string, at nodegroup.Range, f func(item, index *value) *value) *value {
+	result := m.newList(at)
 	m.iterate(object, func(item, index *value) {
-		switch got := m.callWith(args.first(), args.at, item, index, object); {
+		switch got := f(item, index); {
 		case m.dead, name == "forEach":
 		case name == "filter":
-			m.branch(got, func() *value { m.push(result, item); return nothing(args.at) }, nil)
+			m.branch(got, func() *value { m.push(result, item); return nothing(at) }, nil)
 		case name == "flatMap" && (got.kind == list || got.isOpaque()):
 			m.mutate(result.cell, m.extended(result.cell.content, got))
 		default:
@@ -171,73 +200,4 @@ func (m *machine) enumerate(over *value, first int, at nodegroup.Range) *value {
 		m.push(pairs, m.newList(item.at, m.binary("+", index, numeric(float64(first), at), at), item))
 	})
 	return pairs
-}
-
-func (m *machine) dictMethod(object *value, name string, args arguments) *value {
-	at, key := args.at, args.first()
-	if !m.Python {
-		return nil
-	}
-	switch name {
-	case "items", "keys", "values":
-		return m.view(object, name, at)
-	case "copy":
-		return m.container(dict, object.at, object.cell.content)
-	case "update":
-		m.mutate(object.cell, m.dictFrom(object.cell.content, args))
-		return nothing(at)
-	case "get", "pop", "setdefault":
-		fallback := args.get(1, "default")
-		result := m.branch(m.contains(object, key, at), func() *value {
-			if i := object.cell.find(key.scalar); i >= 0 && key.isScalar() {
-				return object.cell.entries[i].value
-			}
-			return m.member(object, key, at)
-		}, func() *value { return fallback })
-		switch name {
-		case "pop":
-			m.deleteMember(object, key, at)
-		case "setdefault":
-			m.setMember(object, key, result, at)
-		}
-		return result
-	}
-	return nil
-}
-
-// view lists the "keys", the "values" or else the pairs of a dict.
-func (m *machine) view(object *value, what string, at nodegroup.Range) *value {
-	if object.kind != dict {
-		return derived(at, what, object).surely()
-	}
-	listed := content{open: object.cell.open}
-	for _, e := range object.cell.entries {
-		m.spend(1)
-		item := text(e.key, e.keyAt)
-		switch what {
-		case "keys":
-		case "values":
-			item = m.fetch(e.value, object)
-		default:
-			item = m.newList(e.at, item, m.fetch(e.value, object))
-		}
-		listed.entries = append(listed.entries, entry{at: e.at, value: item, maybe: e.maybe})
-	}
-	return m.container(list, at, listed)
-}
-
-// dictFrom adds what Python's dict() takes to a content: a dict or a list of pairs, and keywords.
-func (m *machine) dictFrom(c content, args arguments) content {
-	if len(args.positional) > 0 && args.first().kind == list {
-		built := m.container(dict, args.at, c)
-		m.iterate(args.first(), func(pair, _ *value) {
-			m.setMember(built, m.member(pair, numeric(0, pair.at), pair.at), m.member(pair, numeric(1, pair.at), pair.at), pair.at)
-		})
-		c = built.cell.content
-	} else if len(args.positional) > 0 {
-		c = m.merged(c, args.first(), nodegroup.Range{})
-	}
-	c = m.merged(c, m.container(dict, args.at, args.keywords), nodegroup.Range{})
-	c.entries = slices.Clip(c.entries)
-	return c
 }

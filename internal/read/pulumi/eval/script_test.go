@@ -22,11 +22,15 @@ func TestScriptValues(t *testing.T) {
 		{"optional chains", `const o: any = {}; out([o.a?.b.c, o.f?.(), o.a?.apply(() => 1), o?.a ?? "d"])`, "[null,null,null,d]"},
 		{"operators", `let a = 1, b; a += 2; a++; b ??= "x"; out([a, b, a !== 4, 7 % 4, typeof b, "b" in { b }])`, "[4,x,false,3,string,true]"},
 		{"strings", `out(["a.b".split(".")[1], "A".toLowerCase(), ["a", "b"].join("-"), "aXa".replace("a", "b"), "g5".startsWith("g")])`, "[b,a,a-b,bXa,true]"},
+		{"maps and sets", `const m = new Map([["a", 1]]).set("b", 2); m.forEach((v, k) => out(k + v)); out([[...m], m.has("c"), m.size, [...new Set(["a", "a"])], new Set([env])])`, "a1 b2 [[[a,1],[b,2]],false,?,[a],?]"},
+		{"arrays of a length", `out([[...Array(2).keys()], new Array(2).fill(7), ["b", "a"].sort(), [1, 2].reverse(), [2, 1].sort((a, b) => a - b)])`, "[[0,1],[7,7],[a,b],[2,1],?]"},
+		{"JSON", `out(JSON.stringify({ a: [1, null, "<\n"], b: undefined, c: env })); out(JSON.stringify({ ...mystery() }))`, `{"a": [1, null, "<\n"], "c": "*"} !`},
+		{"cloud-init", `import * as cloudinit from "@pulumi/cloudinit"; out(cloudinit.getConfigOutput({ parts: [{ content: "x" }] }).rendered); out(new cloudinit.Config("c", mystery()).rendered)`,
+			"base64(Content-Type: multipart/mixed; boundary=\"MIMEBOUNDARY\"\nMIME-Version: 1.0\n\n--MIMEBOUNDARY\nContent-Type: text/plain\n\nx\n--MIMEBOUNDARY--\n) !"},
 		{"patterns", `out([/^\w\dG/i.test("c7g"), "c7g".match(/\d/)[0], "a".match(/b/), /(?<=a)b/.test("ab"), "a".match(mystery()) === null])`, "[true,7,null,?,!]"},
 		{"base64", "out(Buffer.from(`#!/bin/sh ${env}`).toString(\"base64\")); out(btoa(\"x\"))", "base64(#!/bin/sh *) base64(x)"},
 		{"outputs", `out(pulumi.all([1, pulumi.output("a")]).apply(([n, s]) => s + n)); out(pulumi.output(undefined).apply(v => v ?? "d"))`, "a1 d"},
 		{"a resource's outputs are set", `out(new aws.ec2.Vpc("v").id)`, "!"},
-		{"Map and Set are not followed", `const m = new Map([["a", 1]]); out(m.get("a")); for (const x of new Set([1])) out(x)`, "? if:!"},
 	})
 }
 
@@ -77,11 +81,17 @@ func TestScriptMutation(t *testing.T) {
 		{"under a condition", `const a: any = { x: 1, y: 1 }; if (env) { a.x = 2; a.z = 3; delete a.y }; out(a)`, "{x:!,z:?,y:?}"},
 		{"after use", `const a = { t: ["x"], n: 1 }; out(a); a.t.push("y")`, "{t:!,n:1}"},
 		{"by unknown code", `const a = { x: 1, l: [1] }; mystery({ a }); out(a)`, "{x:?,l:?,...}"},
-		{"by an unknown method", `const l = ["a", "b"]; l.sort(); out(l); const k = ["a"]; k.splice(0, 1, "b"); out(k)`, "[...] [...]"},
+		{"by an unknown method", `const l = ["a", "b"]; l.splice(1); out(l); const k = ["a"]; k.splice(0, 1, "b"); out(k)`, "[...] [...]"},
 		{"by an unknown key", `const a = { x: 1 }; a[env] = 2; out(a)`, "{x:?,...}"},
 		{"through either of two", `const a = { x: 1 }, b = { x: 1 }; (env ? a : b).x = 2; out(a.x)`, "?"},
 		{"through an unknown index", `const l = [{ x: 1 }]; l[mystery()].x = 2; out(l[0]?.x)`, "?"},
 		{"logging changes nothing", `const a = { x: 1 }; console.log(a, JSON.stringify(a)); pulumi.log.info(a); out(a)`, "{x:1}"},
+		{"a parent's transformation", `const transformations = [a => { a.props.amiType = "x" }];
+class C extends pulumi.ComponentResource { constructor(opts?) { super("a:b:C", "c", {}, opts); new aws.test.Out("o", { v: 1 }, { parent: this }) } }
+new C({ parent: new aws.ec2.Vpc("v", {}, { transformations }) }); new C()`, "? 1"},
+		{"transformations out of sight", `new aws.test.Out("o", { v: 1 }, { transforms: mystery() }); new aws.test.Out("p", { v: 2 }, { ...mystery() })`, "? 2"},
+		{"a variable for each round", `const later = []; for (let i = 0; i < 2; i++) later.push(() => out(i)); later.forEach(f => f())`, "0 1"},
+		{"an object in a Map", `const o = { a: 1 }, m = new Map(); m.set("k", o); m.get("k").a = 2; out(o)`, "{a:2}"},
 		{"a transformation of tags", `pulumi.runtime.registerStackTransformation(a => ({ props: { ...a.props, tags: {} }, opts: a.opts })); out(1)`, "1"},
 		{"a transformation of nodes", `const f = p => { p.amiType = "x" }; pulumi.runtime.registerStackTransformation(a => { f(a.props) }); out(1)`, "?"},
 	})

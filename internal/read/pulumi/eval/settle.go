@@ -1,11 +1,8 @@
 package eval
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
-	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
 	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/internal/tree"
 )
@@ -14,64 +11,7 @@ import (
 func (m *machine) settle(r pending) {
 	m.at = r.At
 	r.Inputs = agreed(r.Inputs, m.toTree(r.inputs, 0))
-	transformed := func(node *tree.Node) *tree.Node {
-		return &tree.Node{Kind: tree.Unknown, MaybeNull: true, At: node.At, Ref: "transformed", Why: "a transformation may change it" + resource.PreviewAdvice}
-	}
-	for _, transform := range r.transforms {
-		switch m.reachOf(transform) {
-		case anyInput:
-			r.Inputs = transformed(r.Inputs)
-		case labelsAndTaints:
-			for i, e := range r.Inputs.Entries {
-				if e.Key == "labels" || e.Key == "taints" {
-					r.Inputs.Entries[i].Value = transformed(e.Value)
-				}
-			}
-		}
-	}
-}
-
-// reach is how much of a node group a transformation may change.
-type reach uint8
-
-const (
-	noInput reach = iota
-	labelsAndTaints
-	anyInput
-)
-
-var (
-	nodeSettings = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)instance_?type|ami_?(type|id)|image_?id|(disk|volume|min|max|desired)_?size|launch_?template|` +
-			`user_?data|block_?device|scaling_?config|network_?interface|remote_?access|node_?group|eks:`)
-	})
-	nodeMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)labels|taints`) })
-)
-
-// reachOf goes by the words in a transformation and in the functions that it
-// calls. Nearly all add tags or set a provider, and name no setting of a node.
-func (m *machine) reachOf(transform *value) reach {
-	if transform.kind != function {
-		return anyInput
-	}
-	found, ok := m.reaches[transform.closure]
-	if ok {
-		return found
-	}
-	start, made := m.mark(), len(m.made)
-	m.entered = map[*expr.Func]bool{}
-	given := unseen(transform.at, "resource", "")
-	m.perhaps(given, func() { m.callWith(transform, transform.at, given) })
-	for f := range m.entered {
-		if text := f.Range().Text(); nodeSettings().MatchString(text) {
-			found = anyInput
-		} else if nodeMarks().MatchString(text) {
-			found = max(found, labelsAndTaints)
-		}
-	}
-	m.undo(start)
-	m.made, m.entered, m.reaches[transform.closure] = m.made[:made], nil, found
-	return found
+	m.transform(r)
 }
 
 // agreed returns the first tree, with whatever differs in the second made unknown.

@@ -35,7 +35,7 @@ const (
 // a list or dict is in its cell. A pulumi.Output of a known value is that value.
 type value struct {
 	kind kind
-	// scalar is a boolean, number or string, the path of a symbol, or the namespace of a config.
+	// scalar is a boolean, number or string, the path of a symbol, the namespace of a config, or mapMark.
 	scalar string
 	at     nodegroup.Range
 	// text is set for a string that is assembled, partly unknown or encoded.
@@ -50,6 +50,10 @@ type value struct {
 	// scope is that of a namespace, and importer the module in which scalar is its path.
 	scope    *scope
 	importer *expr.Module
+	// bound holds the arguments that functools.partial has given to something callable.
+	bound *arguments
+	// transforms are the transformations of a resource or a component, which its children inherit.
+	transforms []*value
 
 	doubt
 }

@@ -97,15 +97,18 @@ func FuncBody(pos Pos, body ...Node) *Block { return Labelled(pos, Return, appen
 // Try returns code after which either it or its handler has run.
 func Try(body, handler Node) Node { return &If{Cond: &Opaque{}, Then: body, Else: handler} }
 
-// CalleeName returns the last name in a call's callee, such as "Cluster" for eks.Cluster.
-func (c *Call) CalleeName() string {
-	switch callee := c.Callee.(type) {
+// LastName returns the name that a path ends in, such as "Cluster" for eks.Cluster, or "".
+func LastName(path Node) string {
+	switch path := path.(type) {
 	case *Name:
-		return callee.Name
+		return path.Name
 	case *Member:
-		if key, ok := callee.Key.(*Literal); ok {
+		if key, ok := path.Key.(*Literal); ok {
 			return key.Value
 		}
 	}
 	return ""
 }
+
+// IsOwnFunction names a built-in that tells whether a value is a function of the program. No program can spell it.
+const IsOwnFunction = "is own function"

@@ -214,8 +214,10 @@ type Each struct {
 	Scoped bool
 }
 
-// While runs Body for as long as Cond holds.
+// While runs Body and then Step for as long as Cond holds.
 type While struct {
 	Pos
-	Cond, Body Node
+	Cond, Body, Step Node
+	// Scoped gives each round its own copy of the variables of the block around the loop.
+	Scoped bool
 }

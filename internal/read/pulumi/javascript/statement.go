@@ -129,7 +129,7 @@ func (l *lowering) loop(statement ast.Statement, label *ast.Identifier) expr.Nod
 		if test == nil {
 			test = expr.Bool(nowhere, true)
 		}
-		loop = append(loop, l.loopStart(s.Initializer), &expr.While{Cond: test, Body: expr.Sequence(nowhere, round(s.Body), l.expression(s.Update))})
+		loop = append(loop, l.loopStart(s.Initializer), &expr.While{Cond: test, Body: round(s.Body), Step: l.expression(s.Update), Scoped: true})
 	default:
 		return nil
 	}

@@ -7,13 +7,14 @@ import (
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
 )
 
-// definition reads a function or a class with its decorators. Those that do not
-// change how a method is called are taken to change nothing. A setter has no value.
+// definition reads a function or a class with its decorators. The program's own are applied to a
+// function. Of the others only those count that change how a method is called. A setter has no value.
 func (p *parser) definition(role expr.Role) (name token, value expr.Node) {
 	var decorators []string
+	var wrappers []expr.Node
 	for p.accept("@") {
-		p.skipTo("(")
-		decorators = append(decorators, p.ahead(-1).text)
+		wrapper := p.expression()
+		wrappers, decorators = append(wrappers, wrapper), append(decorators, expr.LastName(calleeOf(wrapper)))
 		p.skipTo()
 		p.take()
 	}
@@ -44,8 +45,26 @@ func (p *parser) definition(role expr.Role) (name token, value expr.Node) {
 		return name, &expr.Getter{Pos: f.Pos, Func: f}
 	case has("setter"), has("deleter"):
 		return name, nil
+	case role == expr.Plain:
+		return name, decorated(f, wrappers)
 	}
 	return name, f
+}
+
+// calleeOf returns the function in a decorator, which may be called for the one to apply.
+func calleeOf(decorator expr.Node) expr.Node {
+	if call, ok := decorator.(*expr.Call); ok {
+		return call.Callee
+	}
+	return decorator
+}
+
+func decorated(f expr.Node, decorators []expr.Node) expr.Node {
+	for _, decorator := range slices.Backward(decorators[:min(len(decorators), expr.MaxDepth)]) {
+		isOwn := expr.Apply(nowhere, &expr.Name{Name: expr.IsOwnFunction}, calleeOf(decorator))
+		f = &expr.If{Cond: isOwn, Then: expr.Apply(expr.Span(decorator), decorator, f), Else: f}
+	}
+	return f
 }
 
 func (p *parser) functionAfterName(start token) *expr.Func {
