@@ -142,8 +142,9 @@ func (r *run) readYAML(project *program.Project) (result read.Result) {
 func (r *run) ifGiven(project *program.Project, sources []*nodegroup.File, loader *program.Loader, evaluate func() read.Result) read.Result {
 	files := append(slices.Clip(sources), project.File)
 	isGiven := func(file *nodegroup.File) bool { return r.given[file.Abs] }
-	given := slices.ContainsFunc(files, isGiven) || slices.ContainsFunc(project.StackFiles(), func(path string) bool { return r.given[path] })
-	if !given && !r.givesData {
+	given := slices.ContainsFunc(slices.Concat(files, loader.Read), isGiven) ||
+		slices.ContainsFunc(project.StackFiles(), func(path string) bool { return r.given[path] })
+	if !given && (!r.givesData || !slices.ContainsFunc(sources, mayOpenFiles)) {
 		return read.Result{}
 	}
 	result := evaluate()

@@ -82,19 +82,17 @@ func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
 }
 
 // withReaders adds to projects those that may read a file in one of some folders:
-// the projects above it and, where the folder is marked, all of its repository.
+// the projects above it and, where the folder is marked, all that its repository tracks.
 func (r *run) withReaders(projects []string, folders map[string]bool) []string {
 	roots := map[string]bool{}
 	for dir, fromAnywhere := range folders {
 		if fromAnywhere {
 			roots[r.Files.Root(dir)] = true
-		} else {
-			projects = append(projects, program.Above(r.Files, dir)...)
 		}
+		projects = append(projects, program.Above(r.Files, dir)...)
 	}
 	for root := range roots {
-		found, _ := r.Files.Walk(root, program.ProjectFiles[:]...)
-		projects = append(projects, slices.DeleteFunc(slices.Clone(found), func(path string) bool { return !isProjectFile(path) })...)
+		projects = append(projects, r.Files.Tracked(root, program.ProjectFiles[:]...)...)
 	}
 	slices.Sort(projects)
 	return slices.Compact(projects)

@@ -9,6 +9,7 @@ import (
 	"github.com/nodefit/nodefit/internal/read/pulumi/expr"
 	"github.com/nodefit/nodefit/internal/read/pulumi/program"
 	"github.com/nodefit/nodefit/internal/read/pulumi/state"
+	"github.com/nodefit/nodefit/nodegroup"
 )
 
 // fileKind is what a claimed file may be to Pulumi.
@@ -67,6 +68,11 @@ func mentionsGroups(texts ...string) bool {
 	}
 	return mention("@pulumi/eks", "pulumi_eks", "@pulumi/aws", "pulumi_aws") && (mention("NodeGroup", "eks.Cluster") ||
 		slices.ContainsFunc(texts, makesCluster) || mention("autoscaling") && mention("kubernetes.io/cluster", "/etc/eks/", "node.eks.aws"))
+}
+
+// mayOpenFiles reports whether a module names one of the ways to read a file that the evaluator follows.
+func mayOpenFiles(module *nodegroup.File) bool {
+	return containsAny(module.Text, "readFile", "open(", "read_text", "read_bytes")
 }
 
 // importsSDK tells a module on standard input from a manifest that speaks of Pulumi.
