@@ -21,10 +21,10 @@ func (r *run) readState(path string) (result read.Result) {
 	}
 
 	result = r.readResources(eks.Stack{Resources: stack.Resources, Region: stack.Region}, karpenter.Host{Scope: file.Path})
-	result.Files = append(result.Files, file)
+	result.Files = append(result.Files, stack.File)
 	if stack.Partial {
 		result.Gaps = append(result.Gaps, nodegroup.Gap{
-			At: file.Range(0, 1), Field: "groups",
+			At: stack.File.Range(0, 1), Field: "groups",
 			Reason: "the preview leaves out resources that do not change; add --show-sames, or lint the output of 'pulumi stack export'",
 		})
 	}

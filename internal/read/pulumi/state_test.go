@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/readtest"
 )
 
@@ -62,8 +63,22 @@ func TestStates(t *testing.T) {
 		if diff := cmp.Diff(e.want, got); diff != "" {
 			t.Error(diff)
 		}
-		if strings.Contains(fmt.Sprint(judged.Unchecked), "hunter2") {
-			t.Errorf("a secret shows in %v", judged.Unchecked)
+	}
+}
+
+func TestSecretsOfAnExportCannotBeQuoted(t *testing.T) {
+	readWith := func(secret string) (text, ref string) {
+		g := readFiles(readtest.Files{"state.json": strings.Replace(export, "hunter2", secret, 1)}).Groups[0]
+		for item := range g.Definition[read.Self].Get("instanceTypes").Entries() {
+			ref = item.Node.Ref
 		}
+		return g.At.File.Text, ref
+	}
+	text, ref := readWith("hünter2")
+	if want := strings.Replace(export, `\"hunter2\"`, "***·*******", 1); text != want {
+		t.Errorf("reports would quote from:\n%s", text)
+	}
+	if _, other := readWith("hünter3"); other == ref {
+		t.Errorf("two secrets are both %s, so a diff misses the change", ref)
 	}
 }

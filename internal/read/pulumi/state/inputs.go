@@ -23,10 +23,12 @@ type links struct {
 	byURN map[string]record
 	// byID has the cloud's ids, which a preview knows only for resources that exist.
 	byID map[string]record
+	// unmasked is the file's text with its secrets, from which only digests are taken.
+	unmasked string
 }
 
-func newLinks(records []record) links {
-	l := links{map[string]record{}, map[string]record{}}
+func newLinks(records []record, unmasked string) links {
+	l := links{map[string]record{}, map[string]record{}, unmasked}
 	for _, r := range records {
 		l.byURN[r.urn()] = r
 		if id := r["id"].Str(); id != "" && id != unknownValue {
@@ -47,10 +49,6 @@ func (l links) resourceOf(r record) *resource.Resource {
 	made.At = r["urn"].KeyAt
 	made.At.End = max(r["urn"].At.End, r["inputs"].At.End)
 	for i, entry := range made.Inputs.Entries {
-		// A report quotes the first line of a setting, which in compact JSON is all of it.
-		if strings.Contains(entry.At.FirstLine().Text(), `"plaintext"`) {
-			made.Inputs.Entries[i].At = entry.KeyAt
-		}
 		made.Inputs.Entries[i].Value = l.clean(entry.Value, entry.Key, l.dependencies(r, entry.Key))
 	}
 	if isNodeStack(r) {
@@ -88,7 +86,7 @@ func (l links) clean(node *tree.Node, key string, dependencies []record) *tree.N
 	_, signed := node.Lookup(signatureKey)
 	switch target, isLink := l.target(node, key, dependencies); {
 	case signed, node.Scalar == maskedSecret:
-		return &tree.Node{Kind: tree.Unknown, Ref: resource.SecretRef(node.At.Text()), Why: resource.SecretReason}
+		return &tree.Node{Kind: tree.Unknown, Ref: resource.SecretRef(l.unmasked[node.At.Start:node.At.End]), Why: resource.SecretReason}
 	case isLink:
 		return output(node, target)
 	case node.Scalar == unknownValue:

@@ -15,6 +15,8 @@ import (
 
 // Stack is what a preview or an export shows.
 type Stack struct {
+	// File is the one that was read, with its secrets struck out.
+	File *nodegroup.File
 	// Resources are the cloud's own. A component has no inputs here: its children show what it made of them.
 	Resources []*resource.Resource
 	// Region is that of the default provider.
@@ -37,19 +39,19 @@ func (r record) shortType() string { return resource.ShortType(r["type"].Str()) 
 
 // Read returns the resources of the wanted types. The error is a *source.Error.
 func Read(file *nodegroup.File, wants func(resourceType string) bool) (Stack, error) {
-	top, err := jsonsrc.Parse(file)
+	top, err := jsonsrc.Parse(masked(file))
 	if err != nil {
 		return Stack{}, err
 	}
 	document := fields(top)
 	records, unchanged := recordsOf(document)
 	summarised, _ := strconv.Atoi(document["changeSummary"].Get("same").At.Text())
-	stack := Stack{Region: tree.Root(document["config"].Tree()).Get("aws:region").Str(), Partial: summarised > unchanged}
+	stack := Stack{File: top.At.File, Region: tree.Root(document["config"].Tree()).Get("aws:region").Str(), Partial: summarised > unchanged}
 
 	records = slices.DeleteFunc(records, func(r record) bool {
 		return strings.HasPrefix(r.shortType(), "eks:") || !wants(r.shortType()) && !isNodeStack(r)
 	})
-	links := newLinks(records)
+	links := newLinks(records, file.Text)
 	for _, r := range records {
 		stack.Resources = append(stack.Resources, links.resourceOf(r))
 	}
