@@ -14,21 +14,25 @@ func TestFind(t *testing.T) {
 	node := func(lock, content string) readtest.Files {
 		return readtest.Files{"app/package.json": manifest, lock: content}
 	}
+	resolved := func(version string) string {
+		return "    dependencies:\n      '@pulumi/eks':\n        specifier: ^2.2.1\n        version: " + version + "(typescript@5.4.0)\n"
+	}
 	for name, e := range map[string]struct {
 		python bool
 		files  readtest.Files
 		want   string
 	}{
-		"nothing":     {false, readtest.Files{"app/index.ts": ""}, ""},
-		"manifest":    {false, node("app/package-lock.json", "{"), "^2.2.1"},
-		"npm":         {false, node("app/package-lock.json", `{"packages": {"node_modules/@pulumi/eks": {"version": "2.6.0"}}}`), "2.6.0"},
-		"npm 6":       {false, node("app/package-lock.json", `{"dependencies": {"@pulumi/eks": {"version": "2.6.0"}}}`), "2.6.0"},
-		"workspace":   {false, node("package-lock.json", `{"packages": {"node_modules/@pulumi/eks": {"version": "2.8.0"}, "app/node_modules/@pulumi/eks": {"version": "2.6.0"}}}`), "2.6.0"},
-		"out of date": {false, node("app/package-lock.json", `{"packages": {"node_modules/@pulumi/eks": {"version": "1.0.4"}}}`), "^2.2.1"},
-		"Yarn 1":      {false, node("yarn.lock", "\"@pulumi/eks@^1.0.0\":\n  version \"1.0.4\"\n\n\"@pulumi/eks@^2.0.0\", \"@pulumi/eks@^2.2.1\":\n  version \"2.6.0\"\n"), "2.6.0"},
-		"Yarn 4":      {false, node("yarn.lock", "\"@pulumi/eks@npm:^2.2.1\":\n  version: 2.6.0\n"), "2.6.0"},
-		"pnpm":        {false, node("pnpm-lock.yaml", "packages:\n  '@pulumi/eks@2.6.0':\n  /@pulumi/eks/2.7.0:\n"), "2.6.0 || 2.7.0"},
-		"Bun":         {false, node("bun.lock", `"@pulumi/eks": ["@pulumi/eks@2.6.0", "", {}]`), "2.6.0"},
+		"nothing":        {false, readtest.Files{"app/index.ts": ""}, ""},
+		"manifest":       {false, node("app/package-lock.json", "{"), "^2.2.1"},
+		"npm":            {false, node("app/package-lock.json", `{"packages": {"node_modules/@pulumi/eks": {"version": "2.6.0"}}}`), "2.6.0"},
+		"npm 6":          {false, node("app/package-lock.json", `{"dependencies": {"@pulumi/eks": {"version": "2.6.0"}}}`), "2.6.0"},
+		"workspace":      {false, node("package-lock.json", `{"packages": {"node_modules/@pulumi/eks": {"version": "2.8.0"}, "app/node_modules/@pulumi/eks": {"version": "2.6.0"}}}`), "2.6.0"},
+		"out of date":    {false, node("app/package-lock.json", `{"packages": {"node_modules/@pulumi/eks": {"version": "1.0.4"}}}`), "^2.2.1"},
+		"Yarn 1":         {false, node("yarn.lock", "\"@pulumi/eks@^1.0.0\":\n  version \"1.0.4\"\n\n\"@pulumi/eks@^2.0.0\", \"@pulumi/eks@^2.2.1\":\n  version \"2.6.0\"\n"), "2.6.0"},
+		"Yarn 4":         {false, node("yarn.lock", "\"@pulumi/eks@npm:^2.2.1\":\n  version: 2.6.0\n"), "2.6.0"},
+		"pnpm":           {false, node("pnpm-lock.yaml", "packages:\n  '@pulumi/eks@2.6.0':\n  /@pulumi/eks/2.7.0:\n"), "2.6.0 || 2.7.0"},
+		"pnpm workspace": {false, node("pnpm-lock.yaml", "\nimporters:\n\n  app:\n"+resolved("2.6.0")+"  web:\n"+resolved("2.8.0")+"\npackages:\n  '@pulumi/eks@2.8.0':\n"), "2.6.0"},
+		"Bun":            {false, node("bun.lock", `"@pulumi/eks": ["@pulumi/eks@2.6.0", "", {}]`), "2.6.0"},
 
 		"pin":         {true, readtest.Files{"app/requirements.txt": "# pulumi-eks==1.0.0\npulumi-eks-extras==9\nPulumi_EKS == 2.7.3 ; python_version > '3' # why\n"}, "=2.7.3"},
 		"hashes":      {true, readtest.Files{"app/requirements.txt": "pulumi-eks==2.7 --hash=sha256:00"}, "=2.7.0"},

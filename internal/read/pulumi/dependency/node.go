@@ -39,24 +39,32 @@ var (
 	yarnPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`@pulumi/eks@[^\n]*:\n\s+version:? "?(\d[^"\s]*)`)
 	})
+	// importerPattern matches what pnpm has resolved for one package of a workspace.
+	importerPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`@pulumi/eks['"]:(?:\n\s+specifier:.*\n\s+version:)? (\d+\.\d+\.\d+)`)
+	})
 	// keyPattern matches the keys of pnpm and Bun, which hold the version.
 	keyPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@pulumi/eks[@/](\d+\.\d+\.\d+)`) })
 )
 
 func lockedByNode(lock *nodegroup.File, dir string) []string {
+	workspace, _ := source.Within(filepath.Dir(lock.Abs), dir)
+	workspace = path.Clean(filepath.ToSlash(workspace))
 	switch {
 	case !strings.Contains(lock.Text, nodePackage):
 		return nil
 	case filepath.Base(lock.Abs) == "yarn.lock":
 		return submatches(yarnPattern(), lock.Text)
 	case filepath.Ext(lock.Abs) != ".json":
+		if own := submatches(importerPattern(), pnpmImporter(lock.Text, workspace)); len(own) > 0 {
+			return own
+		}
 		return submatches(keyPattern(), lock.Text)
 	}
 	top, _ := jsonsrc.Parse(lock)
 	packages := top.Get("packages")
-	workspace, _ := source.Within(filepath.Dir(lock.Abs), dir)
 	for _, entry := range []jsonsrc.Value{
-		packages.Get(path.Join(filepath.ToSlash(workspace), "node_modules", nodePackage)),
+		packages.Get(path.Join(workspace, "node_modules", nodePackage)),
 		packages.Get("node_modules/" + nodePackage),
 		top.Get("dependencies", nodePackage),
 	} {
@@ -65,4 +73,22 @@ func lockedByNode(lock *nodegroup.File, dir string) []string {
 		}
 	}
 	return nil
+}
+
+// pnpmImporter returns the part of a lock file that lists the direct dependencies of the package in a folder.
+func pnpmImporter(lock, folder string) string {
+	lock, _, _ = strings.Cut(lock, "\npackages:")
+	_, importers, hasSeveral := strings.Cut(lock, "\nimporters:")
+	if !hasSeveral {
+		return lock
+	}
+	_, own, _ := strings.Cut(importers, "\n  "+folder+":\n")
+	end := 0
+	for line := range strings.Lines(own) {
+		if !strings.HasPrefix(line, "   ") {
+			break
+		}
+		end += len(line)
+	}
+	return own[:end]
 }
