@@ -52,6 +52,7 @@ func (s *stack) defaultGroup(d *definition) read.Result {
 		args = s.shorthandInputs(d)
 	}
 	g := s.componentGroup(d, args, (*component).selfManaged)
+	checkClusterNames(g, d.inputs)
 	if options.IsSet() {
 		g.Definition[read.Self] = options.Setting
 		for _, name := range shorthands {

@@ -3,8 +3,10 @@ package eks
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/eksapi"
 	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -18,6 +20,8 @@ type component struct {
 	cluster *definition
 	args    inputs
 	g       *read.Group
+	// request returns the inputs of a managed group as EKS would get them, which all ways start from.
+	request func() eksapi.NodeGroup
 
 	managedKind bool
 	// answers are those to give to the open questions, in order. asked holds the flags that raised them.
@@ -31,13 +35,14 @@ func (s *stack) componentGroup(d *definition, args inputs, build func(*component
 	if d.Type != typeCluster {
 		cluster = s.cluster(d)
 	}
+	request := sync.OnceValue(func() eksapi.NodeGroup { return s.decodeRequest(args, cluster) })
 	var group *read.Group
 	for _, r := range s.releasesOf(d) {
 		var inRelease *read.Group
 		for answers, more := []bool(nil), true; more; {
 			c := &component{
 				stack: s, release: r, cluster: cluster, args: args, g: s.newGroup(d, cluster),
-				managedKind: d.Type == typeManagedNodeGroup, answers: answers,
+				managedKind: d.Type == typeManagedNodeGroup, request: request, answers: answers,
 			}
 			build(c)
 			inRelease = agreed(inRelease, c.g, c.doubt())
@@ -47,6 +52,7 @@ func (s *stack) componentGroup(d *definition, args inputs, build func(*component
 		group = agreedByReleases(group, inRelease)
 	}
 	checkNames(group, d.Type, args)
+	checkTaintsShape(group, d.Type, args.get("taints"))
 	return group
 }
 

@@ -97,6 +97,10 @@ func (s *stack) imageSource(id tree.Setting) string {
 	case lookup.Type == typeParameterLookup:
 		id = lookup.get("name")
 	default:
+		if pattern := lookup.get("nameRegex"); pattern.IsSet() && !strings.ContainsAny(pattern.Scalar(), "|?[") {
+			text, _ := pattern.Text().Get()
+			return strings.NewReplacer("^", "", "$", "", `\.`, ".", ".*", "*").Replace(text.String())
+		}
 		for filter := range lookup.get("filters").Entries() {
 			if names := slices.Collect(filter.Get("values").Entries()); filter.Get("name").Scalar() == "name" && len(names) == 1 {
 				id = names[0]

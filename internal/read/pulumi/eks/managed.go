@@ -16,7 +16,9 @@ import (
 func (c *component) managed() {
 	c.checkNewInputs("kubeletExtraArgs", "bootstrapExtraArgs", "enableIMDSv2", "gpu", "amiId", "userData",
 		"operatingSystem", "bottlerocketSettings", "nodeadmExtraOptions", "enableEfaSupport")
-	spec := c.request(c.g, c.args, c.cluster)
+	c.refuseTogether(ruleid.SettingRefused, truthy(c.input("nodeRoleArn")), truthy(c.input("nodeRole")), "keep one of them")
+	spec := c.request()
+	c.g.Zones = c.zones(spec.Subnets)
 	withDefaultSizes(&spec.MinSize, &spec.DesiredSize, &spec.MaxSize)
 
 	additions, override, amiID := c.additions(), truthy(c.input("userData")), truthy(c.input("amiId"))

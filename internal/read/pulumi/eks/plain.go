@@ -14,18 +14,19 @@ import (
 func (s *stack) plainGroup(d *definition) *read.Group {
 	cluster := s.cluster(d)
 	g := s.newGroup(d, cluster)
-	spec := s.request(g, d.inputs, cluster)
+	spec := s.decodeRequest(d.inputs, cluster)
+	g.Zones = s.zones(spec.Subnets)
 	s.joinTemplate(g, &spec.Template, spec.TemplateID, spec.TemplateName)
 	spec.Apply(s.in, g)
 	checkNames(g, d.Type, d.inputs)
+	checkTaintsShape(g, d.Type, d.get("taints"))
 	return g
 }
 
-// request decodes the inputs that go to the EKS API, and sets the zones that they tell.
-func (s *stack) request(g *read.Group, args inputs, cluster *definition) eksapi.NodeGroup {
+// decodeRequest decodes the inputs that go to the EKS API.
+func (s *stack) decodeRequest(args inputs, cluster *definition) eksapi.NodeGroup {
 	spec := s.dialect.NodeGroup(args.Setting)
 	spec.Version, spec.ClusterVersion = s.version(args.get("version")), clusterVersion(cluster)
-	g.Zones = s.zones(spec.Subnets)
 	return spec
 }
 

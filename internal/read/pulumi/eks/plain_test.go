@@ -33,3 +33,22 @@ new aws.autoscaling.Group("g", { launchTemplate: { id: lt.id }, minSize: 1, maxS
 new aws.autoscaling.Group("web", { launchTemplate: { id: template.id }, minSize: 3, maxSize: 2 });`},
 	})
 }
+
+func TestInputsOfAnotherResource(t *testing.T) {
+	check(t, []example{
+		{"of the component on a plain group", "latest", group("aws.eks.NodeGroup", []string{`kubeletExtraArgs: "--v=2" => unknown-field`})},
+		{"of the default group on its cluster", "latest|2.7.3", group("eks.Cluster", []string{`labels: { a: "b" } => unknown-field`})},
+		{"taints as a map", "latest", managed(`taints: { a: { key: "a", effect: "NO_SCHEDULE" } } => invalid-taint`)},
+		{"taints as a list", "latest", selfManaged(`taints: [{ key: "a", effect: "NoSchedule" }] => invalid-taint`)},
+		{"two roles", "latest|2.7.3", managed(`nodeRole: new aws.iam.Role("r", {})`, `nodeRoleArn: "arn" => setting-refused`)},
+		{"two profiles", "latest", selfManaged(`instanceProfile: new aws.iam.InstanceProfile("p", {})`, `instanceProfileName: "p" => setting-refused`)},
+	})
+}
+
+func TestImageLookedUpByPattern(t *testing.T) {
+	lookup := func(pattern string) string { return `amiId: aws.ec2.getAmiOutput({ nameRegex: "` + pattern + `" }).id` }
+	check(t, []example{
+		{"of one system", "latest", selfManaged(lookup("^amazon-eks-node-1.32-v.*") + " => user-data-format")},
+		{"of several", "latest", selfManaged(lookup("^amazon-eks-node-(1.32|al2023)-.*"))},
+	})
+}

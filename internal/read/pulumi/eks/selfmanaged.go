@@ -51,6 +51,7 @@ func (c *component) selfManaged() {
 func (c *component) checkSelfManaged(amiID nodegroup.Flag) {
 	c.refuseTogether(ruleid.SettingRefused, switchedOn(c.input("gpu")), amiID, "remove it: "+amiID.Name+" is the image")
 	c.refuseTogether(ruleid.SettingRefused, truthy(c.input("nodePublicKey")), truthy(c.input("keyName")), "keep one of them")
+	c.refuseTogether(ruleid.SettingRefused, truthy(c.input("instanceProfileName")), truthy(c.input("instanceProfile")), "keep one of them")
 	override := truthy(c.input("nodeUserDataOverride"))
 	for _, name := range []string{"nodeUserData", "labels", "taints", "kubeletExtraArgs", "bootstrapExtraArgs"} {
 		c.refuseTogether(ruleid.SettingRefused, truthy(c.input(name)), override, "remove it, and put what it stands for in "+override.Name)
