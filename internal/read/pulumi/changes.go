@@ -124,6 +124,12 @@ func sameImage(p eksapi.Provider) bool {
 	return known && nodegroup.Is(p.New.AMIType, before)
 }
 
+// controlPlaneInputs are the arguments of eks.Cluster that leave its default group alone.
+const controlPlaneInputs = `accessEntries authenticationMode clusterSecurityGroupTags clusterTags corednsAddonOptions createOidcProvider
+	creationRoleProvider deletionProtection deployDashboard enableConfigMapMutable enabledClusterLogTypes endpointPrivateAccess
+	endpointPublicAccess kubeProxyAddonOptions nodeSecurityGroupTags providerCredentialOpts proxy publicAccessCidrs roleMappings
+	storageClasses upgradePolicy userMappings vpcCniOptions`
+
 func selfManagedComponent(p eksapi.Provider) change.Section {
 	g, d := p.Latest(), p.Dialect
 	roll := p.Then(change.Roll, "an instance refresh replaces the nodes, by default half at a time; only a termination handler drains them")
@@ -138,6 +144,7 @@ func selfManagedComponent(p eksapi.Provider) change.Section {
 	return change.Section{
 		Of: change.In(read.Self),
 		Rows: []change.Row{
+			{Fields: controlPlaneInputs},
 			{
 				Fields: "desiredCapacity", When: func(change.Edit) bool { return isTrue(argument(g, "ignoreScalingChanges")) },
 				Outcome: eksapi.PassedOver(d.Key("IgnoreScalingChanges") + " is set, so the edit is ignored"),
@@ -145,12 +152,12 @@ func selfManagedComponent(p eksapi.Provider) change.Section {
 			{Fields: "minSize desiredCapacity maxSize", Outcome: p.Then(change.InPlace, eksapi.Resizes)},
 			{Fields: "ignoreScalingChanges minRefreshPercentage", Outcome: change.Then(change.NotApplied, eksapi.GovernsOnly)},
 			{
-				Fields: "version", When: func(change.Edit) bool { return argument(g, "amiId").IsSet() },
+				Fields: "version", When: func(change.Edit) bool { return givesAny(g, "amiId nodeAmiId") },
 				Outcome: change.Trap(change.NotApplied, "beside an image id the version picks no image: change the image"),
 			},
 			{Fields: `amiId amiType bootstrapExtraArgs bottlerocketSettings enableDetailedMonitoring extraNodeSecurityGroups gpu instanceProfile
 				instanceProfileName instanceType keyName kubeletExtraArgs labels launchTemplateTagSpecifications metadataOptions
-				nodeadmExtraOptions nodeAssociatePublicIpAddress nodePublicKey nodeRootVolumeDeleteOnTermination nodeRootVolumeEncrypted
+				nodeadmExtraOptions nodeAmiId nodeAssociatePublicIpAddress nodePublicKey nodeRootVolumeDeleteOnTermination nodeRootVolumeEncrypted
 				nodeRootVolumeIops nodeRootVolumeSize nodeRootVolumeThroughput nodeRootVolumeType nodeSecurityGroup nodeSecurityGroupId
 				nodeUserData nodeUserDataOverride operatingSystem spotPrice taints version`, Outcome: roll},
 			{Fields: "nodeSubnetIds", Outcome: subnets},

@@ -105,5 +105,7 @@ func TestChangesInPython(t *testing.T) {
 		edit{Old: "max_size=3", New: "max_size=4", Want: "max_size=in-place"},
 		edit{New: "instance_type='m5.large'", Want: "instance_type=roll"},
 		edit{New: "min_size=1"},
+		edit{New: "node_ami_id='ami-1'", Want: "node_ami_id=roll"},
+		edit{New: "enabled_cluster_log_types=['api'], create_oidc_provider=True"},
 	)
 }
