@@ -118,7 +118,8 @@ func (o *recommendOptions) adviseGroups(cmd *cobra.Command, q *query.Query, path
 	if o.input.Stdin, err = readStdin(cmd, paths); err != nil {
 		return err
 	}
-	o.input.Region = q.Region
+	o.input.Region = q.Region // for the groups that name none
+	q.DropSettingsRegion()
 	result, err := lint.Run(cmd.Context(), paths, o.input)
 	if err != nil {
 		return err

@@ -17,7 +17,10 @@ const offersPerKind = 3
 
 // findOffers returns the best offers of each kind, the cheapest first.
 func (a Advice) findOffers(candidates []*catalog.InstanceType, t trial) []Offer {
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *catalog.InstanceType) bool { return !a.suffices(c) })
+	region, _ := a.Group.Region.Get()
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *catalog.InstanceType) bool {
+		return !a.suffices(c) || t.catalog.Offering(c.Name, region) == catalog.NotOffered
+	})
 	slices.SortStableFunc(candidates, func(x, y *catalog.InstanceType) int { return cmp.Compare(a.hourly(x), a.hourly(y)) })
 
 	var offers []Offer

@@ -51,6 +51,7 @@ func (f *Flags) addRegion(q *Query) error {
 			return err
 		}
 		name = fmt.Sprintf("region %s (from %s)", region, origin)
+		q.settingsFilter = name
 	}
 	switch {
 	case region == "" || region == everyRegion:
@@ -63,6 +64,15 @@ func (f *Flags) addRegion(q *Query) error {
 		return q.unknownRegion(region)
 	}
 	return nil
+}
+
+// DropSettingsRegion lifts a region that comes only from the user's AWS settings.
+// It is for groups, whose files know better.
+func (q *Query) DropSettingsRegion() {
+	if q.settingsFilter != "" {
+		q.Filters = slices.DeleteFunc(q.Filters, func(f selector.Filter) bool { return f.Name == q.settingsFilter })
+		q.Region = ""
+	}
 }
 
 func (q *Query) unknownRegion(region string) error {

@@ -27,7 +27,9 @@ type Query struct {
 	// Notes are for standard error.
 	Notes []string
 
-	customTypes []*catalog.InstanceType // GCE types that the user named and no table lists
+	// settingsFilter names the filter for a Region that comes from the user's AWS settings, not from a flag.
+	settingsFilter string
+	customTypes    []*catalog.InstanceType // GCE types that the user named and no table lists
 }
 
 // Query checks the parsed flags and returns their query.
