@@ -60,12 +60,14 @@ func (u update) replacement(message string) change.Outcome {
 func (u update) nodegroup() []change.Section {
 	roll := u.then(change.Roll, eksapi.Rolls)
 	replace := u.replacement("CloudFormation creates a new group, then deletes the old one")
+	template := change.In(read.Self, "LaunchTemplate")
 	return []change.Section{{
 		Of: change.In(read.Self),
 		Rows: []change.Row{
 			{Fields: "AmiType CapacityType ClusterName DiskSize InstanceTypes NodeRole NodegroupName RemoteAccess Subnets", Outcome: replace},
 			{Fields: "Version ReleaseVersion", When: change.Edit.Removed, Outcome: u.then(change.Unknown, "what EKS does when the version is no longer given is not verified")},
-			{Fields: "Version ReleaseVersion LaunchTemplate.Version", Outcome: roll},
+			{Fields: "Version ReleaseVersion", Outcome: roll},
+			{Fields: "LaunchTemplate.Version", When: func(change.Edit) bool { return template(u.Old).IsSet() && template(u.New).IsSet() }, Outcome: roll},
 			{Fields: "LaunchTemplate", Outcome: u.then(change.Unknown, "EKS moves a group only between versions of one launch template, and may refuse the update")},
 			{Fields: "ScalingConfig.DesiredSize", When: change.Edit.Lowered, Outcome: u.then(change.InPlace, eksapi.Shrinks)},
 			{Fields: "ScalingConfig", Outcome: u.then(change.InPlace, eksapi.Resizes)},

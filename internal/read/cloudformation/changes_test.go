@@ -68,6 +68,7 @@ func TestChangesOfANodegroup(t *testing.T) {
 		edit{New: "Taints: [{Key: a, Effect: NO_SCHEDULE}]", Want: "Taints=in-place"},
 		edit{New: "UpdateConfig: {MaxUnavailable: 2}", Want: "UpdateConfig.MaxUnavailable=in-place"},
 		edit{New: "Tags: {a: !Ref B}", Want: "Tags.a=in-place"},
+		edit{Old: "LaunchTemplate: {Id:", New: "# {Id:", Want: "LaunchTemplate.Id=unknown LaunchTemplate.Version=unknown"},
 		edit{Old: "Id: !Ref Template", New: "Id: lt-1", Want: "LaunchTemplate.Id=unknown"},
 		edit{Old: "Default: 3", New: "Default: 4", Want: "ScalingConfig.MaxSize=unknown", Says: "--var Size="},
 		edit{Old: "!GetAtt Role.Arn", New: `{"Fn::GetAtt": [Role, Arn]}`},

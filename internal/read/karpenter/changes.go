@@ -2,6 +2,7 @@ package karpenter
 
 import (
 	"strings"
+	"time"
 
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/read/change"
@@ -35,6 +36,7 @@ func Changes(pair change.Pair, hosted []change.Step) change.Table {
 				// v1 spells the class's group where v1beta1 had its apiVersion.
 				{Fields: "template.spec.nodeClassRef.apiVersion"},
 				{Fields: "template.spec.nodeClassRef.group template.spec.nodeClassRef.kind", When: change.Edit.Added},
+				{Fields: "template.spec.expireAfter template.spec.terminationGracePeriod", When: sameDuration},
 				{Fields: "template", Outcome: change.Then(change.Roll, drifts, pool...)},
 				{Fields: "weight limits disruption", Outcome: change.Then(change.InPlace, "no node drifts: this only steers what Karpenter does next", pool...)},
 				{Fields: "replicas", Outcome: change.Then(change.InPlace, "the pool is resized; no node drifts", pool...)},
@@ -76,6 +78,13 @@ const (
 	hashed change.Fields = `amiFamily associatePublicIPAddress blockDeviceMappings connectionTracking context cpuOptions detailedMonitoring
 		instanceProfile instanceStorePolicy kubelet metadataOptions networkInterfaces placementGroupSelector role tags userData`
 )
+
+// sameDuration reports whether an edit only respells a duration, as 720h0m0s does 720h.
+func sameDuration(e change.Edit) bool {
+	before, oldErr := time.ParseDuration(e.Old.Scalar())
+	after, newErr := time.ParseDuration(e.New.Scalar())
+	return oldErr == nil && newErr == nil && before == after
+}
 
 // repeatsAlias reports whether an edit adds or removes an amiFamily that the alias gives anyway.
 func repeatsAlias(pair change.Pair, e change.Edit) bool {

@@ -49,6 +49,7 @@ func TestChangesOfAPool(t *testing.T) {
 		edit{Old: "team: web", New: "team: api", Want: "template.metadata.labels.team=roll", Says: "kubectl apply -f pool.yaml"},
 		edit{Old: "owner: a", New: "owner: b", Want: "template.metadata.annotations.owner=roll"},
 		edit{Old: "key: b", New: "key: c", Want: "template.spec.taints=roll"},
+		edit{Old: "720h", New: "720h0m0s"},
 		edit{Old: "720h", New: "24h", Want: "template.spec.expireAfter=roll"},
 		edit{Old: "expireAfter: 720h", New: "terminationGracePeriod: 1h", Want: "template.spec.terminationGracePeriod=roll"},
 		edit{Old: "{key: a, effect: NoSchedule}, {key: b, effect: NoSchedule}", New: "{key: b, effect: NoSchedule}, {key: a, effect: NoSchedule}"},
