@@ -132,6 +132,9 @@ func (d *diffCommand) comparePaths(cmd *cobra.Command, paths []string) (*impact.
 
 // readStream reads standard input or a pipe, such as the shell's <(...). For any other path it returns nil.
 func readStream(cmd *cobra.Command, path string) ([]byte, error) {
+	if path == os.DevNull { // git's name for the side on which a file does not exist
+		return []byte{}, nil
+	}
 	if info, err := os.Stat(path); path == "-" || err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
 		return readStdin(cmd, []string{path})
 	}

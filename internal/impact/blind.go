@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/terraform/eval"
 	"github.com/nodefit/nodefit/nodegroup"
 )
 
@@ -126,9 +127,7 @@ func (b blindSpot) mayHide(g *read.Group, other *side) bool {
 	return b.key == file || inScope
 }
 
-func isTerraform(file string) bool {
-	return slices.Contains([]string{".tf", ".tofu", ".tfvars"}, filepath.Ext(strings.TrimSuffix(file, ".json")))
-}
+func isTerraform(file string) bool { return eval.IsConfiguration(file) || eval.IsVarFile(file) }
 
 // explain says why the spot leaves an effect unknown.
 func (b blindSpot) explain() string {

@@ -15,6 +15,8 @@ import (
 // describe turns pairs into a report.
 func describe(old, current *side, pairs []pair) *Report {
 	report := &Report{}
+	old.skipSpoiled(current)
+	current.skipSpoiled(old)
 	changed, edited, steady := splitSpots(old, current)
 	groups := parallel.Map(pairs, func(p pair) Group { return describePair(p, current) })
 

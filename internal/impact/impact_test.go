@@ -109,6 +109,26 @@ func TestIdentity(t *testing.T) {
 		},
 		{"a new patch", files{}, files{"kustomization.yaml": overlay, "patch.yaml": fmt.Sprintf(patch, 2)}, "unknown apps", ""},
 
+		{"a manifest that is garbled", files{"a.yaml": kopsGroup("a", "")}, files{"a.yaml": "a: ["}, "unknown a", "the new side cannot be read"},
+		{"a manifest that was encrypted", files{"a.yaml": "\x00GITCRYPT\x00"}, files{"a.yaml": stack("A")}, "unknown A", "the old side cannot be read"},
+		{"a manifest that is only text", files{"a.yaml": stack("A")}, files{"a.yaml": "Not Found"}, "unknown A", "no YAML or JSON object"},
+		{"a manifest that is emptied", files{"a.yaml": stack("A")}, files{"a.yaml": "# moved\n---\n"}, "delete A", ""},
+		{"a manifest of something else", files{"a.yaml": kopsGroup("a", "")}, files{"a.yaml": "kind: ConfigMap"}, "delete a", ""},
+		{"a root that is garbled", files{"main.tf": module("{ a = {} }")}, files{"main.tf": "{{{"}, "unknown a", "invalid HCL"},
+		{"a root of something else", files{"main.tf": module("{ a = {} }")}, files{"main.tf": "locals {}"}, "delete a", ""},
+		{
+			"a program that is garbled",
+			files{"Pulumi.yaml": "name: a\nruntime: nodejs\n", "index.ts": "import * as eks from '@pulumi/eks'; new eks.Cluster('a')"},
+			files{"Pulumi.yaml": "name: a\nruntime: nodejs\n", "index.ts": "{{{"},
+			"unknown a", "",
+		},
+		{
+			"a Cluster that is garbled",
+			files{"c.yaml": fmt.Sprintf(cluster, "1.32.0"), "g.yaml": kopsGroup("a", "")},
+			files{"c.yaml": "a: [", "g.yaml": kopsGroup("a", "")},
+			"unknown c.yaml", "",
+		},
+
 		{"an edited chart", files{"t.yaml": fmt.Sprintf(chart, "a")}, files{"t.yaml": fmt.Sprintf(chart, "b")}, "unknown t.yaml", ""},
 		{"a moved chart", files{"t.yaml": fmt.Sprintf(chart, "a")}, files{"u/t.yaml": fmt.Sprintf(chart, "a")}, "", "Not compared: 1"},
 		{

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/nodefit/nodefit/internal/config"
 	"github.com/nodefit/nodefit/internal/load"
 	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/terraform/eval"
 	"github.com/nodefit/nodefit/internal/source"
 )
 
@@ -58,9 +58,16 @@ func ComparePaths(settings *config.Settings, before, after Operand) (*Report, er
 // readOperand reads one side as if the other were not there, though it may lie beside or within it.
 func readOperand(settings *config.Settings, name string, operand Operand, root, other string) *side {
 	files := source.New(settings.WorkDir)
-	// Only its name tells the language of a program, and it needs its neighbours: a stream is that file's other version.
-	if operand.Stream != nil && filepath.Ext(other) != "" && !(read.Candidate{Path: other, Named: true}).MayBeManifest() {
-		operand.Path, root = other, other
+	// Only its name tells the language of a program, and it needs its neighbours.
+	// A stream, or a copy such as main.tf.orig, is that file's other version.
+	if isProgram(other) {
+		if operand.Stream == nil && tellsNoLanguage(root) {
+			files.Allow(root)
+			operand.Stream, _ = files.Raw(root) // a failure is met again, and reported, when the path is loaded
+		}
+		if operand.Stream != nil {
+			operand.Path, root = other, other
+		}
 	}
 	files.Allow(root)
 	s := side{name: name, in: settings.Input(files), root: root}
@@ -88,7 +95,7 @@ func readOperand(settings *config.Settings, name string, operand Operand, root, 
 			s.in.Roots[own] = environments
 		}
 	}
-	if isVarFile(root) {
+	if eval.IsVarFile(root) {
 		s.in.VarFiles, s.in.Roots = append(s.in.VarFiles, root), nil
 	}
 	request.Excluded = func(path string) bool {
@@ -98,6 +105,8 @@ func readOperand(settings *config.Settings, name string, operand Operand, root, 
 	return s.load(request)
 }
 
-func isVarFile(path string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".tfvars")
+func isProgram(path string) bool { return !read.Candidate{Path: path, Named: true}.MayBeManifest() }
+
+func tellsNoLanguage(path string) bool {
+	return !isProgram(path) && !read.Candidate{Path: path}.MayBeManifest()
 }

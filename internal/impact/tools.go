@@ -15,6 +15,9 @@ import (
 	"github.com/nodefit/nodefit/internal/read/terraform"
 )
 
+// scriptExtensions are those of TypeScript and JavaScript.
+var scriptExtensions = []string{".ts", ".js", ".mjs", ".cjs", ".mts"}
+
 // tableFor returns the table of a pair's tool.
 func tableFor(pair change.Pair) change.Table {
 	switch pair.Latest().Tool {
@@ -38,7 +41,7 @@ func hostSteps(pair change.Pair) []change.Step {
 	switch file := g.At.File.Path; {
 	case g.Scope == file:
 		return nil
-	case slices.Contains([]string{".ts", ".js", ".mjs", ".cjs", ".mts", ".py"}, path.Ext(file)), strings.HasPrefix(path.Base(file), "Pulumi."):
+	case slices.Contains(scriptExtensions, path.Ext(file)), path.Ext(file) == ".py", strings.HasPrefix(path.Base(file), "Pulumi."):
 		return []change.Step{pulumi.Up(g)}
 	}
 	return []change.Step{terraform.Apply(pair)}
