@@ -37,7 +37,7 @@ func (r *reading) linksTo(paths []string) (links []string) {
 		}
 	}
 	for top, wanted := range targets {
-		all, _ := r.in.Files.Walk(top, suffixes...)
+		all := r.search(top)
 		for i, target := range parallel.Map(all, func(path string) string { target, _ := r.in.Files.Resolve(path); return target }) {
 			if wanted[target] && !slices.Contains(paths, all[i]) {
 				links = append(links, all[i])
@@ -45,27 +45,6 @@ func (r *reading) linksTo(paths []string) (links []string) {
 		}
 	}
 	return links
-}
-
-// suffixes end the names of configuration files and var files.
-var suffixes = []string{".tf", ".tofu", ".tfvars", ".tf.json", ".tofu.json", ".tfvars.json"}
-
-// repository lists the folders of configuration in the repository of a path.
-func (r *reading) repository(path string) []string {
-	top := r.in.Files.Root(path)
-	if r.repositories[top] == nil {
-		paths, _ := r.in.Files.Walk(top, suffixes...)
-		var dirs []string
-		for _, path := range paths {
-			if eval.IsConfiguration(path) {
-				dirs = append(dirs, filepath.Dir(path))
-			}
-		}
-		slices.Sort(dirs)
-		r.repositories[top] = slices.Compact(dirs)
-		parallel.Map(r.repositories[top], r.outlines.of)
-	}
-	return r.repositories[top]
 }
 
 // callers lists the folders that call a module, directly or not.

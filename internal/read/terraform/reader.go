@@ -75,6 +75,8 @@ type reading struct {
 	loader   *eval.Loader
 	outlines *outlines
 	fixes    edit.Ledger
+	// named are the files that were named, as a hook does.
+	named []string
 	// repositories are the folders of configuration under each top folder that had to be searched.
 	repositories map[string][]string
 	// terragrunt is by top folder, and nearTerragrunt by any folder.
@@ -116,6 +118,9 @@ func (Reader) Read(in *read.Input, files []read.Candidate) read.Result {
 			})
 		default:
 			asked.add(file, role)
+			if file.Named && !file.Stdin {
+				r.named = append(r.named, file.Path)
+			}
 		}
 	}
 	result.Add(read.Each(in, plans, func(path string) read.Result { return plan.Read(in, path) }))
