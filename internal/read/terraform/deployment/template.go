@@ -66,41 +66,6 @@ func (d *Deployment) follow(resource string, reference tree.Setting) *eval.Insta
 	return nil
 }
 
-// SetImage gives a template its image, and what a look-up by parameter or name tells of it.
-func (d *Deployment) SetImage(t *eksapi.Template, id tree.Setting) {
-	t.SetImage(id)
-	target, ok := d.Root.Target(id.Node)
-	if !ok {
-		return
-	}
-	switch target.Block.Type {
-	case "aws_ssm_parameter":
-		t.ImageSource = textOf(target.Get("name"))
-	case "aws_ami":
-		t.ImageSource = asFilter(textOf(target.Get("name_regex")))
-		for filter := range target.Get("filter").Entries() {
-			if names := filter.Get("values"); filter.Get("name").Scalar() == "name" && names.Kind() == tree.List && len(names.Node.Entries) == 1 {
-				t.ImageSource = textOf(names.Block())
-			}
-		}
-	}
-}
-
-// asFilter respells a simple name_regex with the wildcards of a filter. It is "" for any other.
-func asFilter(expression string) string {
-	filter := strings.NewReplacer(".*", "*", ".+", "*", `\d+`, "*", `\.`, ".").Replace(strings.Trim(expression, "^$"))
-	if strings.ContainsAny(filter, `\|([{?+`) {
-		return ""
-	}
-	return filter
-}
-
-// textOf returns a string with a hole for each part that is not known.
-func textOf(s tree.Setting) string {
-	text, _ := s.Text().Get()
-	return text.String()
-}
-
 // Use records that a group, whose facts are stated, launches from the template.
 // The disk size is one that belongs in the template, or unset.
 func (d *Deployment) Use(g *read.Group, t *Template, diskSize tree.Setting) {
