@@ -12,22 +12,27 @@ import (
 // git's index, which takes a fraction of the time of a walk, and so leaves out
 // files that were never added. Where there is no index that it can read, it walks.
 func (f *FS) Tracked(root string, names ...string) []string {
+	files, readable := f.Indexed(root, names...)
+	if !readable {
+		files, _ = f.Walk(root, names...)
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !slices.Contains(names, filepath.Base(path)) || !f.IsFile(path) })
+}
+
+// Indexed lists by path the files in git's index whose names end in one of the
+// suffixes, and reports whether it could read the index. They need not be on disk.
+func (f *FS) Indexed(root string, suffixes ...string) (files []string, readable bool) {
 	index, _ := f.Raw(filepath.Join(root, ".git", "index"))
-	var files []string
-	readable := eachIndexed(index, func(path []byte) {
-		name := path[bytes.LastIndexByte(path, '/')+1:]
-		if !slices.ContainsFunc(names, func(wanted string) bool { return wanted == string(name) }) {
+	readable = eachIndexed(index, func(path []byte) {
+		if !slices.ContainsFunc(suffixes, func(suffix string) bool { return bytes.HasSuffix(path, []byte(suffix)) }) {
 			return
 		}
 		if !slices.ContainsFunc(strings.Split(string(path), "/"), func(folder string) bool { return slices.Contains(foreignFolders, folder) }) {
 			files = append(files, filepath.Join(root, string(path)))
 		}
 	})
-	if readable {
-		return slices.DeleteFunc(files, func(path string) bool { return !f.IsFile(path) })
-	}
-	files, _ = f.Walk(root, names...)
-	return slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !slices.Contains(names, filepath.Base(path)) })
+	slices.Sort(files)
+	return slices.Compact(files), readable
 }
 
 // eachIndexed visits the paths in an index, and reports whether it could read them all. It knows versions 2 and 3

@@ -10,11 +10,10 @@ import (
 
 // supplied tells which of a root's defaults are not what is deployed, for [eval.Inputs].
 func (r *reading) supplied(dir string, environment read.Environment) func(name string, emptyDefault bool) string {
-	o := r.outlines.of(dir)
-	if !o.hasVariables {
+	if !r.outlines.of(dir).hasVariables {
 		return nil
 	}
-	isLibrary := !o.isRoot && len(environment.VarFiles)+len(environment.Vars) == 0 && r.in.Roots[dir] == nil && r.looksPublished(dir)
+	isLibrary := len(environment.VarFiles)+len(environment.Vars) == 0 && r.in.Roots[dir] == nil && r.looksPublished(dir)
 	byTerragrunt := r.terragruntInputs(dir)
 	return func(name string, emptyDefault bool) string {
 		switch {
@@ -30,9 +29,17 @@ func (r *reading) supplied(dir string, environment read.Environment) func(name s
 
 // looksPublished reports whether a folder is laid out as a module for others to call, and has not been run.
 func (r *reading) looksPublished(dir string) bool {
-	if r.in.Files.IsFile(filepath.Join(dir, lockFile)) {
-		return false
-	}
+	holds := func(name string) bool { return r.in.Files.IsFile(filepath.Join(dir, name)) }
+	return !r.isRoot(dir) && !holds(lockFile) && (holds("README.md") || r.isAmongModules(dir))
+}
+
+// isRoot reports whether a folder's code shows that it is run by itself. Old modules configure providers too.
+func (r *reading) isRoot(dir string) bool {
+	o := r.outlines.of(dir)
+	return o.hasBackend || o.hasProvider && !r.isAmongModules(dir)
+}
+
+func (r *reading) isAmongModules(dir string) bool {
 	inside, _ := filepath.Rel(r.in.Files.Root(dir), dir)
-	return r.in.Files.IsFile(filepath.Join(dir, "README.md")) || slices.Contains(strings.Split(filepath.ToSlash(inside), "/"), "modules")
+	return slices.Contains(strings.Split(filepath.ToSlash(inside), "/"), "modules")
 }

@@ -26,6 +26,7 @@ func TestDefaultsThatAreNotDeployed(t *testing.T) {
 		"a var file beats it":     {files: files{"main.tf": armDefault, "terraform.tfvars": armType, "terragrunt.hcl": x86Type}, faulty: true},
 		"left to callers":         {files: files{"main.tf": noImage, "README.md": ""}},
 		"in a folder of modules":  {files: files{"modules/pool/main.tf": noImage}},
+		"there with a provider":   {files: files{"modules/pool/main.tf": noImage + `provider "aws" {}`}},
 		"a module's own choice":   {files: files{"main.tf": armDefault, "README.md": ""}, faulty: true},
 		"a root":                  {files: files{"main.tf": noImage}, faulty: true},
 		"a root with a README":    {files: files{"main.tf": noImage + `provider "aws" {}`, "README.md": ""}, faulty: true},
@@ -61,4 +62,15 @@ resource "kubectl_manifest" "class" {
   YAML
 }`,
 	})
+}
+
+func TestCallersOfAModuleWithAProvider(t *testing.T) {
+	repository := files{
+		"modules/pool/main.tf": typed(`default = "m7g.large"`) + `provider "aws" {}`,
+		"prod/main.tf":         "module \"pool\" {\nsource = \"../modules/pool\"\n" + x86Type + "\n}",
+	}
+	result := readtest.Judge(t, readAll(repository, "modules/pool/main.tf"))
+	if expect(t, "findings", summary(result)); result.Summary.Groups != 1 {
+		t.Errorf("got %d groups", result.Summary.Groups)
+	}
 }

@@ -14,7 +14,7 @@ import (
 // mayBeCalled reports whether a folder could be a module whose callers bear on some group, or it on theirs.
 func (r *reading) mayBeCalled(dir string) bool {
 	o := r.outlines.of(dir)
-	if o.isRoot || r.in.Roots[dir] != nil || len(r.autoVarFiles(dir)) > 0 {
+	if r.isRoot(dir) || r.in.Roots[dir] != nil || len(r.autoVarFiles(dir)) > 0 {
 		return false
 	}
 	return o.hasOutputs || o.hasVariables && r.outlines.anywhere(dir, mayHoldGroups)
@@ -29,7 +29,7 @@ func (r *reading) linksTo(paths []string) (links []string) {
 		if eval.IsVarFile(path) {
 			dir = r.owner(path)
 		}
-		if target, err := r.in.Files.Resolve(path); err == nil && (dir == "" || !r.outlines.of(dir).isRoot && !r.outlines.anywhere(dir, mayHoldGroups)) {
+		if target, err := r.in.Files.Resolve(path); err == nil && (dir == "" || !r.isRoot(dir) && !r.outlines.anywhere(dir, mayHoldGroups)) {
 			if targets[top] == nil {
 				targets[top] = map[string]bool{}
 			}

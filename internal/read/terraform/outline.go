@@ -15,9 +15,9 @@ import (
 type outline struct {
 	groups evidence
 	// supports says that it may hold a cluster or launch template of groups elsewhere.
-	supports bool
-	// isRoot says that it has a backend, cloud or provider block.
-	isRoot       bool
+	supports    bool
+	hasProvider bool
+	// hasBackend counts a cloud block too.
 	hasBackend   bool
 	hasVariables bool
 	hasOutputs   bool
@@ -54,7 +54,7 @@ func outlineOf(text string, isJSON bool) outline {
 			return ok && strings.IndexAny(strings.TrimLeft(rest, " \t"), `"{`) == 0
 		}
 		o.hasBackend = o.hasBackend || starts("backend") || !isJSON && starts("cloud") || strings.HasPrefix(line, "terraform") && strings.Contains(line, `backend "`)
-		o.isRoot = o.isRoot || o.hasBackend || !isJSON && starts("provider")
+		o.hasProvider = o.hasProvider || !isJSON && starts("provider")
 		o.hasVariables = o.hasVariables || starts("variable") || strings.HasPrefix(line, "variable ")
 		o.hasOutputs = o.hasOutputs || starts("output") || strings.HasPrefix(line, "output ")
 		o.isHCL = o.isHCL || starts("resource") || starts("module")
@@ -145,7 +145,7 @@ func (all *outlines) scan(dir string) (whole outline) {
 		whole.exists, whole.groups = true, max(whole.groups, o.groups)
 		whole.supports = whole.supports || o.supports
 		whole.byKops = whole.byKops || o.byKops
-		whole.isRoot = whole.isRoot || o.isRoot
+		whole.hasProvider = whole.hasProvider || o.hasProvider
 		whole.hasBackend = whole.hasBackend || o.hasBackend
 		whole.hasVariables = whole.hasVariables || o.hasVariables
 		whole.hasOutputs = whole.hasOutputs || o.hasOutputs

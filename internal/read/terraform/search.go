@@ -28,12 +28,12 @@ func (r *reading) search(top string) []string {
 			extensions = append(extensions, extension)
 		}
 	}
-	tracked := r.in.Files.Tracked(top, extensions...)
-	if len(names) == 0 || slices.ContainsFunc(names, func(path string) bool { _, found := slices.BinarySearch(tracked, path); return !found }) {
+	tracked, readable := r.in.Files.Indexed(top, extensions...)
+	if !readable || len(names) == 0 || slices.ContainsFunc(names, func(path string) bool { _, found := slices.BinarySearch(tracked, path); return !found }) {
 		all, _ := r.in.Files.Walk(top, suffixes...)
 		return all
 	}
-	return slices.DeleteFunc(slices.Clone(tracked), func(path string) bool { return !eval.IsConfiguration(path) && !eval.IsVarFile(path) })
+	return slices.DeleteFunc(tracked, func(path string) bool { return !eval.IsConfiguration(path) && !eval.IsVarFile(path) })
 }
 
 // repository lists the folders of configuration in the repository of a path.
