@@ -109,17 +109,24 @@ func checkNodegroup(g *read.Group, properties tree.Setting) {
 	updateConfigShape.check(g, properties.Get("UpdateConfig"))
 	for taint := range properties.Get("Taints").Entries() {
 		taintShape.check(g, taint)
+		if taint.Scalar() != "" && properties.Get("Taints").Kind() == tree.List {
+			refuseKind(g, "a taint", taint, "write it with Key, Value and Effect")
+		}
 	}
-	if labels := properties.Get("Labels"); labels.Scalar() != "" || labels.Kind() == tree.List {
-		report(g, ruleid.InvalidFieldValue, labels.Origin(),
-			fmt.Sprintf("Labels is %s, so CloudFormation refuses the group", labels.Kind()), "write it as a map from each key to its value")
+	for _, name := range []string{"Labels", "Tags"} {
+		if entries := properties.Get(name); entries.Scalar() != "" || entries.Kind() == tree.List {
+			refuseKind(g, name, entries, "write it as a map from each key to its value")
+		}
 	}
 	for _, name := range []string{"InstanceTypes", "Taints"} {
 		if list := properties.Get(name); list.Scalar() != "" || list.Kind() == tree.Map && !list.Node.Open {
-			report(g, ruleid.InvalidFieldValue, list.Origin(),
-				fmt.Sprintf("%s is %s, so CloudFormation refuses the group", name, list.Kind()), "write it as a list")
+			refuseKind(g, name, list, "write it as a list")
 		}
 	}
+}
+
+func refuseKind(g *read.Group, subject string, value tree.Setting, help string) {
+	report(g, ruleid.InvalidFieldValue, value.Origin(), fmt.Sprintf("%s is %s, so CloudFormation refuses the group", subject, value.Kind()), help)
 }
 
 func checkTemplateData(g *read.Group, data tree.Setting) {

@@ -65,6 +65,15 @@ func (n NodeGroup) checkLimits(g *nodegroup.Group) {
 	}
 }
 
+// checkUnseenTemplate reports a template that is named twice. Of one that the
+// files hold, the model states that fact, and the rule reports it.
+func (n NodeGroup) checkUnseenTemplate(g *nodegroup.Group) {
+	if id, name := n.TemplateID.Flag(), n.TemplateName.Flag(); n.Template.IsUnknown() && id.IsSet() && name.IsSet() {
+		report(g, ruleid.LaunchTemplateConflict, name.Origin,
+			fmt.Sprintf("EKS will refuse %s beside %s", name.Name, id.Name), "name the template in one way")
+	}
+}
+
 // checkTemplateNeeds reports what the group's own settings require of a launch template, and it surely lacks.
 func (n NodeGroup) checkTemplateNeeds(g *nodegroup.Group, t Template) {
 	d := n.Dialect

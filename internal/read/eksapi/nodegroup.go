@@ -116,6 +116,7 @@ func (n NodeGroup) Apply(in *read.Input, g *read.Group) {
 	}
 	n.advise(g)
 	n.checkLimits(&g.Group)
+	n.checkUnseenTemplate(&g.Group)
 	n.checkTemplateNeeds(&g.Group, t)
 }
 
