@@ -187,7 +187,7 @@ func TestWhatIsNotReadIsListed(t *testing.T) {
 	result := readFiles(readtest.Files{
 		"go/Pulumi.yaml": "name: a\nruntime: go\n", "go/main.go": `import "github.com/pulumi/pulumi-eks/sdk/v4/go/eks"`,
 		"azure/Pulumi.yaml": "name: b\nruntime: dotnet\n", "azure/Program.cs": "using Pulumi.AzureNative;",
-		"ts/Pulumi.yaml": nodeProject, "ts/index.ts": "import * as eks from '@pulumi/eks';\nexport const f = () => new eks.Cluster('c');", "ts/old.ts": faultyScript,
+		"ts/Pulumi.yaml": nodeProject, "ts/index.ts": "import * as eks from '@pulumi/eks';\nexport const f = () => new eks.Cluster('c');\nexport const g = k8s => new k8s.CustomResource('p', { kind: 'NodePool' });", "ts/old.ts": faultyScript,
 	})
 	if len(result.Skipped) != 1 || result.Skipped[0].Path != "go/Pulumi.yaml" || !strings.Contains(result.Skipped[0].Reason, "pulumi preview --json") {
 		t.Errorf("skipped: %+v", result.Skipped)
@@ -196,7 +196,7 @@ func TestWhatIsNotReadIsListed(t *testing.T) {
 	for _, gap := range result.Gaps {
 		gaps = append(gaps, gap.Field+" in "+gap.At.File.Path)
 	}
-	if diff := cmp.Diff([]string{"groups in ts/index.ts", "groups in ts/old.ts"}, gaps); diff != "" {
+	if diff := cmp.Diff([]string{"groups in ts/index.ts", "groups in ts/index.ts", "groups in ts/old.ts"}, gaps); diff != "" {
 		t.Error(diff)
 	}
 }

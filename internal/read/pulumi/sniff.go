@@ -93,6 +93,10 @@ func groupCalls(module *expr.Module) []*expr.Call {
 		switch expr.LastName(call.Callee) {
 		case "ManagedNodeGroup", "NodeGroup", "NodeGroupV2", "createManagedNodeGroup", "createNodeGroup":
 			calls = append(calls, call)
+		case "CustomResource":
+			if containsAny(call.Range().Text(), `"NodePool"`, `'NodePool'`) {
+				calls = append(calls, call)
+			}
 		case "Cluster":
 			callee := call.Callee.Range().Text()
 			if strings.Contains(callee, "eks") && !strings.Contains(callee, "aws") && containsAny(module.File.Text, "@pulumi/eks", "pulumi_eks") {

@@ -40,11 +40,13 @@ const export = `{"version": 3, "deployment": {"resources": [
 `
 
 func TestStates(t *testing.T) {
+	const unknown = `"04da6b54-80e4-46f7-96ec-b56ff0331ba9"`
 	for _, e := range []struct {
 		text string
 		want []string
 	}{
 		{preview, []string{"g in us-east-1", "gpu-needs-accelerated-ami on 5", "disk-size-ignored on 8", "more groups"}},
+		{strings.Replace(preview, `{"id": `+unknown+`}`, unknown, 1), []string{"g in us-east-1", "gpu-needs-accelerated-ami on 5", "disk-size-ignored on 8", "more groups"}},
 		{export, []string{"g in eu-west-1", "n in ", "ami-unsupported-version on 6", "unknown-instance-type on 10"}},
 	} {
 		result := readFiles(readtest.Files{"state.json": e.text})

@@ -83,7 +83,7 @@ func (c *component) takes(input tree.Setting, os nodegroup.Value[image.OS], syst
 		if system == image.Bottlerocket {
 			instead = c.args.spell("bottlerocketSettings")
 		}
-		help := "say it in " + instead
+		help := "remove it, and make its settings in " + instead
 		if systems[0] == image.Bottlerocket {
 			help = fmt.Sprintf("remove it, or set %s to %q", c.args.spell("operatingSystem"), image.Bottlerocket)
 		}

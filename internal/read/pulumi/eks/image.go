@@ -129,11 +129,7 @@ func (c *component) pickedImage(os nodegroup.Value[image.OS], types nodegroup.Li
 	default:
 		c.g.Advise(ruleid.AMIArchMismatch, nodegroup.Remedy{Help: c.upgrade(derives) + ", which picks the image by the instance type"})
 	}
-	if system == image.AL2023 && c.release < addsAL2023NVIDIA {
-		c.adviseOnDrivers(types, c.upgrade(addsAL2023NVIDIA)+", and set gpu to true")
-	} else if arch != catalog.ARM64 || system == image.Bottlerocket {
-		c.adviseOnDrivers(types, "set gpu to true")
-	}
+	c.adviseOnPick(system, arch, types)
 
 	i := slices.IndexFunc(stockImages[:], func(s stockImage) bool {
 		img := s.image()
@@ -192,21 +188,6 @@ func (c *component) architecture(types nodegroup.List[string]) catalog.Arch {
 		return ""
 	}
 	return found[0]
-}
-
-// adviseOnDrivers gives help for a missing driver, if the group's types all have NVIDIA's GPUs: gpu means no others.
-func (c *component) adviseOnDrivers(types nodegroup.List[string], help string) {
-	if c.managedKind && c.release < addsOperatingSystems {
-		help = c.upgrade(addsOperatingSystems) + ", and set gpu to true"
-	}
-	items, _ := nodegroup.Items(types)
-	for _, item := range items {
-		name, _ := item.Get()
-		if t, ok := c.in.Catalog.Lookup(name); !ok || !t.HasNVIDIA() {
-			return
-		}
-	}
-	c.g.Advise(ruleid.GPUNeedsAcceleratedAMI, nodegroup.Remedy{Help: help})
 }
 
 // lookedUpImage returns the image that the package looks up, by amiType or else by its own choice.

@@ -24,8 +24,8 @@ func (c *component) managed() {
 	additions, override, amiID := c.additions(), truthy(c.input("userData")), truthy(c.input("amiId"))
 	trigger := anyOf(additions, c.given("userData"), c.given("amiId"), c.given("enableIMDSv2"), c.given("enableEfaSupport"))
 	usersOwn := c.input("launchTemplate").Flag()
-	c.refuseTogether(ruleid.LaunchTemplateConflict, trigger, usersOwn, "remove it, and put what it stands for in your launch template")
-	c.refuseTogether(ruleid.SettingRefused, additions, override, "remove it, and put what it stands for in "+override.Name)
+	c.refuseTogether(ruleid.LaunchTemplateConflict, trigger, usersOwn, "remove it, and make its settings in your launch template")
+	c.refuseTogether(ruleid.SettingRefused, additions, override, "remove it, and make its settings in "+override.Name)
 	c.refuseTogether(ruleid.SettingRefused, anyOf(switchedOn(c.input("gpu")), c.input("amiType").Flag()), amiID, "remove it: "+amiID.Name+" is the image")
 
 	writesData := anyOf(additions, override)

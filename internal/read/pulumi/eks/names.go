@@ -57,7 +57,7 @@ func checkNames(g *read.Group, resourceType string, args inputs) {
 			continue
 		}
 		if resourceType == typePlainNodeGroup && slices.Contains(strings.Fields(managedInputs), name) {
-			g.Report(noInput(g.Resource, setting, "say it in a launch template, or use an eks.ManagedNodeGroup"))
+			g.Report(noInput(g.Resource, setting, "remove it and use a launch template, or use an eks.ManagedNodeGroup"))
 			continue
 		}
 		meant, found := suggest.Nearest(name, known)

@@ -54,7 +54,7 @@ func (c *component) checkSelfManaged(amiID nodegroup.Flag) {
 	c.refuseTogether(ruleid.SettingRefused, truthy(c.input("instanceProfileName")), truthy(c.input("instanceProfile")), "keep one of them")
 	override := truthy(c.input("nodeUserDataOverride"))
 	for _, name := range []string{"nodeUserData", "labels", "taints", "kubeletExtraArgs", "bootstrapExtraArgs"} {
-		c.refuseTogether(ruleid.SettingRefused, truthy(c.input(name)), override, "remove it, and put what it stands for in "+override.Name)
+		c.refuseTogether(ruleid.SettingRefused, truthy(c.input(name)), override, "remove it, and make its settings in "+override.Name)
 	}
 
 	volumeType := c.input("nodeRootVolumeType").Str()

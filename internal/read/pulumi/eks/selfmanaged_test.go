@@ -1,6 +1,13 @@
 package eks_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/nodefit/nodefit/internal/read"
+	"github.com/nodefit/nodefit/internal/read/pulumi"
+	"github.com/nodefit/nodefit/internal/read/readtest"
+)
 
 func TestSelfManaged(t *testing.T) {
 	check(t, []example{
@@ -36,4 +43,17 @@ func TestDefaultGroup(t *testing.T) {
 		{"perhaps skipped", "2.8.1", cluster("skipDefaultNodeGroup: mystery()", `version: "1.33"`)},
 		{"skipped in one of two", "4.0.0", `for (const skip of [true, false]) new eks.Cluster("g" + skip, { skipDefaultNodeGroup: skip, instanceType: "m5.large" })`},
 	})
+}
+
+func TestHelpNamesTheInputsThatPickTheImage(t *testing.T) {
+	for _, e := range []struct{ within, code, want string }{
+		{"latest", selfManaged("gpu: true", `instanceType: "m5.large"`), "remove gpu"},
+		{"latest", selfManaged(`operatingSystem: "AL2"`, `version: "1.33"`), `set operatingSystem to "AL2023"`},
+		{"2.8.1", selfManaged(`version: "1.33"`), "upgrade to @pulumi/eks 3.0.0"},
+	} {
+		findings := readtest.Judge(t, readtest.Read(pulumi.Reader{}, project(e.within, e.code), read.Options{})).Findings
+		if len(findings) != 1 || !strings.HasPrefix(findings[0].Help, e.want) {
+			t.Errorf("got %+v, want the help %q", findings, e.want)
+		}
+	}
 }

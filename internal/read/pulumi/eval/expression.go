@@ -98,17 +98,6 @@ func (m *machine) name(node *expr.Name, s *scope) *value {
 	return &value{kind: symbol, scalar: node.Name, at: node.Range()}
 }
 
-func (m *machine) each(node *expr.Each, s *scope) {
-	m.iterate(m.eval(node.Over, s), func(item, _ *value) {
-		round := s
-		if node.Scoped {
-			round = s.child()
-		}
-		m.assign(node.Target, item, node.Range(), round, true)
-		m.eval(node.Body, round)
-	})
-}
-
 func (m *machine) listOf(at nodegroup.Range, items []expr.Item, s *scope) *value {
 	var built content
 	for _, item := range items {

@@ -26,7 +26,7 @@ func (m *machine) callFiles(path string, args arguments) *value {
 		return text(filepath.Join(parts...), at)
 	case "path.dirname", "os.path.dirname":
 		if first.kind == str {
-			return text(parentDir(first.scalar), at)
+			return text(filepath.Dir(first.scalar), at)
 		}
 	}
 	return nil

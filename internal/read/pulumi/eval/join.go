@@ -17,7 +17,7 @@ func same(a, b *value) bool {
 	case a.kind == unknown:
 		return a.ref == b.ref && a.maybeNull == b.maybeNull && a.within == nil && b.within == nil && a.text == nil && b.text == nil
 	}
-	return a.kind == null || a.scalar == b.scalar && a.ref == b.ref && a.cell == b.cell && a.closure == b.closure && a.scope == b.scope && a.bound == b.bound
+	return a.kind == null || a.scalar == b.scalar && a.ref == b.ref && a.cell == b.cell && a.closure == b.closure && a.scope == b.scope && a.bound == b.bound && a.global == b.global
 }
 
 // join returns what is known of a value that is either a or b.

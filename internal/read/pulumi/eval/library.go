@@ -32,7 +32,7 @@ func (m *machine) callCollections(path string, args arguments) *value {
 	switch path {
 	case "Object.keys", "Object.values", "Object.entries":
 		return m.view(first, strings.TrimPrefix(path, "Object."), at)
-	case "dict", "Object.fromEntries":
+	case "dict", "Object.fromEntries", "types.SimpleNamespace":
 		return m.container(dict, at, m.dictFrom(content{}, args))
 	case "Object.assign", "__export", "__reExport":
 		return m.assignAll(path, args)
@@ -162,7 +162,7 @@ func (m *machine) callConversions(path string, args arguments) *value {
 		if args.get(1, "").scalar != "base64" {
 			return first
 		}
-	case "bytes":
+	case "bytes", "string.Template":
 		return first
 	case "btoa", "base64.b64encode", "base64.standard_b64encode", "gzip.compress", "zlib.gzipSync":
 		return m.encode(first, at)

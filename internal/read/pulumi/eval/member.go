@@ -1,8 +1,8 @@
 package eval
 
 import (
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/resource"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -31,13 +31,18 @@ func (m *machine) member(object, key *value, at nodegroup.Range) *value {
 			return v
 		}
 	case str:
-		switch {
+		switch i, isIndex := key.int(); {
+		case isIndex && 0 <= i && i < len(object.scalar):
+			m.spend(len(object.scalar) / bytesPerStep)
+			if character := substring(object, "slice", key, numeric(float64(i+1), at)); character != nil {
+				return character
+			}
 		case key.scalar == "length" && !m.Python:
 			return numeric(float64(len([]rune(object.scalar))), at)
 		case key.scalar == "value" && m.Python: // of a member of an Enum
 			return object
 		case key.scalar == "parent" && m.Python: // of a Path
-			return text(parentDir(object.scalar), at)
+			return text(filepath.Dir(object.scalar), at)
 		}
 	case namespace:
 		if v := m.moduleMember(object, key.scalar); v != nil {
@@ -110,23 +115,6 @@ func (m *machine) element(object, key *value, at nodegroup.Range) *value {
 		return nothing(at)
 	}
 	return nil
-}
-
-func (m *machine) moduleMember(module *value, name string) *value {
-	if v := module.scope.lookup(name); v != nil || module.importer == nil {
-		return v
-	}
-	path := module.scalar + "." + name
-	if strings.HasSuffix(module.scalar, ".") {
-		path = module.scalar + name
-	}
-	inner := m.Loader.Import(module.importer, path)
-	if inner == nil {
-		return nil
-	}
-	loaded := m.load(inner)
-	loaded.scalar, loaded.importer = path, module.importer
-	return loaded
 }
 
 func unknownMember(object *value, key string, at nodegroup.Range) *value {

@@ -106,7 +106,12 @@ func (m *machine) listMethod(object *value, name string, args arguments) *value 
 		return m.rearrange(object, name, args)
 	case "entries":
 		return m.enumerate(object, 0, at)
-	case "indexOf", "index", "count", "at", "flat", "toSorted", "toReversed":
+	case "flat":
+		if len(args.positional) == 0 {
+			return m.collect(object, "flatMap", at, func(item, _ *value) *value { return item })
+		}
+		fallthrough
+	case "indexOf", "index", "count", "at", "toSorted", "toReversed":
 		return derived(at, name, append([]*value{object}, args.positional...)...)
 	}
 	return nil
@@ -151,9 +156,10 @@ func (m *machine) collect(object *value, name string, at nodegroup.Range, f func
 	return result
 }
 
-// search is find, some and every.
+// search is find, some and every, and Python's any and all.
 func (m *machine) search(object *value, name string, args arguments) *value {
 	unsure := func() *value { return derived(args.at, name, object) }
+	needsAll := name == "every" || name == "all"
 	if !object.cell.isExact() {
 		return unsure()
 	}
@@ -163,18 +169,35 @@ func (m *machine) search(object *value, name string, args arguments) *value {
 			return unsure()
 		case truth && name == "find":
 			return e.value
-		case truth != (name == "every"):
+		case truth != needsAll:
 			return truthValue(truth, args.at)
 		}
 	}
 	if name == "find" {
 		return nothing(args.at)
 	}
-	return truthValue(name == "every", args.at)
+	return truthValue(needsAll, args.at)
+}
+
+func (m *machine) enumerate(over *value, first int, at nodegroup.Range) *value {
+	pairs := m.newList(at)
+	m.iterate(over, func(item, index *value) {
+		m.push(pairs, m.newList(item.at, m.binary("+", index, numeric(float64(first), at), at), item))
+	})
+	return pairs
 }
 
 func (m *machine) slice(object, from, to *value, at nodegroup.Range) *value {
-	size := len(object.cell.entries)
+	start, end, ok := sliceBounds(len(object.cell.entries), from, to)
+	if !ok || !object.cell.isExact() {
+		return derived(at, "slice", object, from, to).surely()
+	}
+	m.spend(len(object.cell.entries) / entriesPerStep)
+	return m.container(list, at, content{entries: object.cell.entries[start:end]})
+}
+
+// sliceBounds returns where a slice starts and ends, and whether that is known. A negative bound counts from the end.
+func sliceBounds(size int, from, to *value) (start, end int, ok bool) {
 	bound := func(v *value, missing int) (int, bool) {
 		i, ok := v.int()
 		if v.kind == null {
@@ -187,17 +210,5 @@ func (m *machine) slice(object, from, to *value, at nodegroup.Range) *value {
 	}
 	start, okStart := bound(from, 0)
 	end, okEnd := bound(to, size)
-	if !okStart || !okEnd || !object.cell.isExact() {
-		return derived(at, "slice", object, from, to).surely()
-	}
-	m.spend(size / entriesPerStep)
-	return m.container(list, at, content{entries: object.cell.entries[start:max(start, end)]})
-}
-
-func (m *machine) enumerate(over *value, first int, at nodegroup.Range) *value {
-	pairs := m.newList(at)
-	m.iterate(over, func(item, index *value) {
-		m.push(pairs, m.newList(item.at, m.binary("+", index, numeric(float64(first), at), at), item))
-	})
-	return pairs
+	return start, max(start, end), okStart && okEnd
 }

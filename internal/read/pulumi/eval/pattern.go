@@ -4,20 +4,25 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
 )
+
+// longestPattern also bounds what one is tested on. Both are short where they matter, and matching takes their product.
+const longestPattern = 256
 
 // callPatterns makes or applies a regular expression, which is how many programs tell an instance type's architecture.
 func (m *machine) callPatterns(path string, args arguments) *value {
 	compiled := func(flags *value) *value {
 		source := args.first()
-		switch {
-		case source.kind != str || flags.kind != null && (flags.kind != str || strings.Trim(flags.scalar, "i") != ""):
+		if source.kind != str || flags.kind != null && (flags.kind != str || strings.Trim(flags.scalar, "gi") != "") {
 			return computed(args.at, "this pattern", source, flags)
-		case flags.scalar != "":
-			return &value{kind: pattern, scalar: "(?i)" + source.scalar, at: args.at}
 		}
-		return &value{kind: pattern, scalar: source.scalar, at: args.at}
+		p := &value{kind: pattern, scalar: source.scalar, global: strings.Contains(flags.scalar, "g"), at: args.at}
+		if strings.Contains(flags.scalar, "i") {
+			p.scalar = "(?i)" + p.scalar
+		}
+		return p
 	}
 	switch path {
 	case "RegExp", "re.compile":
@@ -30,9 +35,7 @@ func (m *machine) callPatterns(path string, args arguments) *value {
 
 // patternMethod gives a match as the list of its groups. It is unknown for a pattern that Go cannot compile.
 func (m *machine) patternMethod(p *value, name string, subject *value, at nodegroup.Range) *value {
-	// Patterns and their subjects are short where they matter, and matching takes the product of the two.
-	const longest = 256
-	source, followed := p.scalar, p.kind == pattern && subject.kind == str && max(len(p.scalar), len(subject.scalar)) <= longest
+	source, followed := p.scalar, p.kind == pattern && !p.global && subject.kind == str && max(len(p.scalar), len(subject.scalar)) <= longestPattern
 	switch name {
 	case "match":
 		source = "^(?:" + source + ")"
@@ -44,7 +47,7 @@ func (m *machine) patternMethod(p *value, name string, subject *value, at nodegr
 	if !followed {
 		return derived(at, name, p, subject)
 	}
-	m.spend(longest)
+	m.spend(longestPattern)
 	compiled, err := regexp.Compile(source)
 	if err != nil {
 		return derived(at, "this pattern", p, subject)
@@ -66,4 +69,30 @@ func (m *machine) patternMethod(p *value, name string, subject *value, at nodegr
 		m.push(groups, group)
 	}
 	return groups
+}
+
+// replacePattern is JavaScript's replace with a regular expression, which is how programs fill in a script.
+// It returns nil for a pattern that Go cannot compile, and for a replacement that refers to the match.
+func (m *machine) replacePattern(v *value, t tree.Text, p, replacement *value, at nodegroup.Range) *value {
+	if len(p.scalar) > longestPattern || strings.Contains(replacement.scalar, "$") {
+		return nil
+	}
+	whole, count := t.String(), 1
+	m.spend(longestPattern + len(whole)*len(p.scalar)/bytesPerStep)
+	compiled, err := regexp.Compile(p.scalar)
+	if err != nil {
+		return nil
+	}
+	if p.global {
+		count = -1
+	}
+	matches := compiled.FindAllStringIndex(whole, count)
+	return m.rewrite(v, t, at, func(rest string) (int, int, *value) {
+		if len(matches) == 0 {
+			return -1, 0, nil
+		}
+		start, end := matches[0][0], matches[0][1]
+		matches = matches[1:]
+		return start - (len(whole) - len(rest)), end - start, replacement
+	})
 }

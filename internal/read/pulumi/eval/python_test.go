@@ -12,6 +12,8 @@ func TestPythonValues(t *testing.T) {
 		{"precedence", `out([2 + 3 * 4, -2 ** 2, 2 ** 3 ** 2, 7 // 2, not 1 == 2, 1 < 2 < 2, 1 if 0 or [] else 2, 3 not in (1, 2), None is not None])`, "[14,-4,512,3,true,false,2,true,false]"},
 		{"f-strings", `n = 2; d = {"k": "v"}; out([f"g{n + 3}.{n}x", f"{{{d["k"]}}}", f"{env}.large", f"a{n:>{n}}", f"a{n=}", f"{n != 1}"])`, "[g5.2x,{v},*.large,a*,a*,True]"},
 		{"formats", `out(["{}-{b}".format("a", b=1), "%s.%d" % ("a", 2), "-".join(["a", "b"]), "a.b.c".rsplit(".", 1), "a.b.c".split(".", 1), " a ".strip().upper()])`, "[a-1,a.2,a-b,[a.b,c],[a,b.c],A]"},
+		{"parts of strings", `t = "m6g.large"; out([t[0], t[:3], t.startswith(("a1", "m6g")), t.endswith(("x", env)), "\na\n".lstrip("\n") == "a\n"])`, "[m,m6g,true,?,true]"},
+		{"templates", "from string import Template\nout(Template('$a ${b}x $$c $d').safe_substitute({'a': 1}, b=env))", "1 *x $c $d"},
 		{"base64", "import base64, textwrap\nout(base64.b64encode(textwrap.dedent(f'''\\\n  a\n  {env}''').encode()).decode('utf-8'))", "base64(a\n*)"},
 		{"dicts", `b = dict(a=1, c=2); out({"c": 0, **b, "a": 3} | {"d": b.get("no", 4)})`, "{c:2,a:3,d:4}"},
 		{"Args classes", `out(aws.eks.NodeGroupScalingConfigArgs(min_size=1, **{"max_size": 2}))`, "{max_size:2,min_size:1}"},

@@ -71,10 +71,15 @@ func (m *machine) callSDK(path string, args arguments) *value {
 	if m.Python {
 		inputs = m.container(dict, args.at, args.keywords)
 	}
-	if names[0] == "cloudinit" {
+	token := resourceType(names, strings.TrimSuffix(last, "Output"))
+	switch token {
+	case "cloudinit:getConfig":
 		return m.cloudInit(inputs, args.at)
+	case "std:base64encode":
+		encoded := m.encode(m.member(inputs, text("input", args.at), args.at), args.at)
+		return m.newDict(args.at, entry{key: "result", at: args.at, value: encoded})
 	}
-	return m.record(resourceType(names, strings.TrimSuffix(last, "Output")), inputs.reference(3), inputs, nothing(args.at), args.at)
+	return m.record(token, inputs.reference(3), inputs, nothing(args.at), args.at)
 }
 
 // resourceType returns the short token for a path such as aws.eks.node_group.NodeGroup.

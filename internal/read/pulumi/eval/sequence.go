@@ -39,8 +39,7 @@ func (m *machine) callSequences(path string, args arguments) *value {
 		}
 	case "any", "all":
 		if first.kind == list {
-			name := map[string]string{"any": "some", "all": "every"}[path]
-			return m.search(first, name, arguments{at: at, positional: []*value{builtin("bool")}})
+			return m.search(first, path, arguments{at: at, positional: []*value{builtin("bool")}})
 		}
 	case "next":
 		return m.next(args)

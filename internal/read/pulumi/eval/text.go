@@ -2,8 +2,8 @@ package eval
 
 import (
 	"path/filepath"
-	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/nodegroup"
@@ -11,8 +11,6 @@ import (
 
 // bytesPerStep is how much of a string can be copied for the price of a step.
 const bytesPerStep = 32
-
-func parentDir(path string) string { return filepath.Dir(path) }
 
 // spans returns a value as it reads inside a string, with a hole if that is not known.
 func (m *machine) spans(v *value) tree.Text {
@@ -102,10 +100,11 @@ func (m *machine) textMethod(v *value, name string, args arguments) *value {
 	whole := t.String()
 	switch name {
 	case "trim", "strip", "trimStart", "lstrip", "trimEnd", "rstrip":
-		if len(args.positional) > 0 {
+		blanks := m.coalesce(args.first(), func() *value { return text(" \t\r\n", args.at) })
+		if blanks.kind != str {
 			return nil
 		}
-		start, end := len(whole)-len(strings.TrimLeft(whole, " \t\r\n")), len(strings.TrimRight(whole, " \t\r\n"))
+		start, end := len(whole)-len(strings.TrimLeft(whole, blanks.scalar)), len(strings.TrimRight(whole, blanks.scalar))
 		switch name {
 		case "trimStart", "lstrip":
 			end = len(whole)
@@ -117,6 +116,8 @@ func (m *machine) textMethod(v *value, name string, args arguments) *value {
 		return m.replace(v, t, name == "replaceAll" || m.Python, args)
 	case "format":
 		return m.braceFormat(v, args)
+	case "substitute", "safe_substitute":
+		return m.substitute(v, args)
 	}
 	if v.kind != str {
 		return nil
@@ -134,6 +135,16 @@ func (m *machine) knownTextMethod(v *value, name string, args arguments) *value 
 		return m.readFile(v, args.at)
 	}
 	arg := args.first()
+	if name == "slice" || name == "substring" {
+		m.spend(len(v.scalar) / bytesPerStep)
+		return substring(v, name, arg, args.get(1, ""))
+	}
+	if arg.kind == list && arg.cell.isExact() && len(args.positional) == 1 && (name == "startswith" || name == "endswith") {
+		answers := m.collect(arg, "map", args.at, func(affix, _ *value) *value {
+			return m.method(v, name, arguments{at: args.at, positional: []*value{affix}})
+		})
+		return m.callWith(builtin("any"), args.at, answers)
+	}
 	if arg.kind == str && (name == "split" || name == "rsplit") {
 		return m.split(v, name == "rsplit", args)
 	}
@@ -181,88 +192,6 @@ func (m *machine) split(v *value, fromEnd bool, args arguments) *value {
 	return m.newList(args.at, items...)
 }
 
-func (m *machine) replace(v *value, t tree.Text, all bool, args arguments) *value {
-	old, replacement := args.first(), args.get(1, "")
-	if old.kind != str || old.scalar == "" || len(args.positional) != 2 || replacement.kind == function {
-		return nil
-	}
-	done := false
-	return m.rewrite(v, t, args.at, func(rest string) (int, int, *value) {
-		i := strings.Index(rest, old.scalar)
-		if done {
-			i = -1
-		}
-		done = !all
-		return i, len(old.scalar), replacement
-	})
-}
-
-// rewrite replaces parts of a text. next returns the offset and length of the
-// next part in what remains, or -1, and what to put there.
-func (m *machine) rewrite(v *value, t tree.Text, at nodegroup.Range, next func(rest string) (offset, length int, with *value)) *value {
-	whole, from := t.String(), []*value{v}
-	var texts []tree.Text
-	for done := 0; ; {
-		m.spend(1 + len(t.Spans)/entriesPerStep)
-		offset, length, with := next(whole[done:])
-		if offset < 0 {
-			return m.fromText(tree.Concat(append(texts, t.Slice(done, len(whole)))...), at, from...)
-		}
-		texts, from = append(texts, t.Slice(done, done+offset), m.spans(with)), append(from, with)
-		done += offset + length
-	}
-}
-
-// braceFormat is Python's str.format.
-func (m *machine) braceFormat(v *value, args arguments) *value {
-	position := 0
-	return m.rewrite(v, m.spans(v), args.at, func(rest string) (int, int, *value) {
-		i := strings.IndexAny(rest, "{}")
-		if i >= 0 && i+1 < len(rest) && rest[i+1] == rest[i] {
-			return i, 2, text(rest[i:i+1], v.at)
-		}
-		if i < 0 || rest[i] == '}' {
-			return -1, 0, nil
-		}
-		field, _, closed := strings.Cut(rest[i+1:], "}")
-		if !closed {
-			return -1, 0, nil
-		}
-		index, err := strconv.Atoi(field)
-		switch {
-		case field == "":
-			index = position
-			position++
-		case err != nil:
-			index = -1
-		}
-		return i, len(field) + 2, args.get(index, field)
-	})
-}
-
-// percentFormat is Python's % on a string.
-func (m *machine) percentFormat(v, values *value, at nodegroup.Range) *value {
-	position := 0
-	return m.rewrite(v, m.spans(v), at, func(rest string) (int, int, *value) {
-		i := strings.IndexByte(rest, '%')
-		if i < 0 || i+1 == len(rest) {
-			return -1, 0, nil
-		}
-		if rest[i+1] == '%' {
-			return i, 2, text("%", v.at)
-		}
-		with := values
-		if values.kind == list {
-			with = m.member(values, numeric(float64(position), at), at)
-			position++
-		}
-		if rest[i+1] != 's' && rest[i+1] != 'd' {
-			with = computed(at, "%", with)
-		}
-		return i, 2, with
-	})
-}
-
 func (m *machine) joinList(items, separator *value, at nodegroup.Range) *value {
 	if items.kind != list || !items.cell.isExact() {
 		return computed(at, "join", items, separator)
@@ -277,22 +206,13 @@ func (m *machine) joinList(items, separator *value, at nodegroup.Range) *value {
 	return m.concat(at, parts...)
 }
 
-// dedent is Python's textwrap.dedent.
-func (m *machine) dedent(v *value, at nodegroup.Range) *value {
-	t := m.spans(v)
-	whole, margin := t.String(), -1
-	for line := range strings.Lines(whole) {
-		if indent := len(line) - len(strings.TrimLeft(line, " \t")); strings.TrimSpace(line) != "" && (margin < 0 || indent < margin) {
-			margin = indent
-		}
+// substring returns nil for bounds that are not known, and for a string that the languages count differently.
+func substring(v *value, method string, from, to *value) *value {
+	start, end, ok := sliceBounds(len(v.scalar), from, to)
+	// Where slice counts from the end or gives nothing, substring does neither.
+	differs := start == end || strings.HasPrefix(from.scalar, "-") || strings.HasPrefix(to.scalar, "-")
+	if !ok || utf8.RuneCountInString(v.scalar) != len(v.scalar) || method == "substring" && differs {
+		return nil
 	}
-	var lines []tree.Text
-	offset := 0
-	for line := range strings.Lines(whole) {
-		m.spend(1 + len(t.Spans)/entriesPerStep)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		lines = append(lines, t.Slice(offset+max(min(indent, margin), 0), offset+len(line)))
-		offset += len(line)
-	}
-	return m.fromText(tree.Concat(lines...), at, v)
+	return text(v.scalar[start:end], v.at)
 }

@@ -42,6 +42,8 @@ type value struct {
 	text *tree.Text
 	// quoted keeps the reference to a string, which may be long and asked for often.
 	quoted string
+	// global marks a pattern with the flag g.
+	global bool
 
 	cell *cell
 	// class is that of an instance, or the base of a class.

@@ -90,6 +90,9 @@ func (l links) clean(node *tree.Node, key string, dependencies []record) *tree.N
 	case isLink:
 		return output(node, target)
 	case node.Scalar == unknownValue:
+		if template, ok := l.target(node, "id", dependencies); ok && key == "launchTemplate" {
+			return &tree.Node{Kind: tree.Map, At: node.At, Entries: []tree.Entry{{Key: "id", KeyAt: node.At, At: node.At, Value: output(node, template)}}}
+		}
 		return &tree.Node{Kind: tree.Unknown, At: node.At, Why: "the preview does not know it yet; lint the output of 'pulumi stack export' after the update"}
 	}
 	node.Entries = slices.DeleteFunc(node.Entries, func(e tree.Entry) bool { return e.Key == "__defaults" })
