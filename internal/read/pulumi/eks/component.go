@@ -36,13 +36,17 @@ func (s *stack) componentGroup(d *definition, args inputs, build func(*component
 		cluster = s.cluster(d)
 	}
 	request := sync.OnceValue(func() eksapi.NodeGroup { return s.decodeRequest(args, cluster) })
+	managed, releases := d.Type == typeManagedNodeGroup, s.releasesOf(d)
+	if len(releases) == 0 {
+		releases = []release{s.assumedRelease(args, cluster, managed)}
+	}
 	var group *read.Group
-	for _, r := range s.releasesOf(d) {
+	for _, r := range releases {
 		var inRelease *read.Group
 		for answers, more := []bool(nil), true; more; {
 			c := &component{
 				stack: s, release: r, cluster: cluster, args: args, g: s.newGroup(d, cluster),
-				managedKind: d.Type == typeManagedNodeGroup, request: request, answers: answers,
+				managedKind: managed, request: request, answers: answers,
 			}
 			build(c)
 			inRelease = agreed(inRelease, c.g, c.doubt())

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/nodefit/nodefit/internal/read/pulumi/dependency"
+	"github.com/nodefit/nodefit/selector/image"
 )
 
 // release is a version of the EKS package: 2_007_010 is 2.7.10.
@@ -28,6 +30,7 @@ const (
 	usesLoneAMIID          release = 3_007_000
 	addsEFA                release = 3_008_000
 
+	lastOnAL2 release = 2_008_001
 	// newest is the last release whose source was read. Later ones are taken to do the same.
 	newest release = 4_003_000
 )
@@ -48,6 +51,7 @@ func (r release) lastChange() int {
 }
 
 // releasesOf returns one release for each way in which those that may make a resource behave, oldest first.
+// It returns none if the files leave the choice open.
 func (s *stack) releasesOf(d *definition) []release {
 	within := cmp.Or(s.in.ToolVersions["pulumi"], d.options.get("version").Scalar(), s.Releases)
 	if known, ok := s.releases[within]; ok {
@@ -62,11 +66,24 @@ func (s *stack) releasesOf(d *definition) []release {
 		releases = append(releases, release(min(v.Major(), 999)*1_000_000+min(v.Minor(), 999)*1000+min(v.Patch(), 999)))
 	}
 	releases = slices.CompactFunc(releases, func(a, b release) bool { return a.lastChange() == b.lastChange() })
-	if len(releases) == 0 {
-		releases = []release{newest}
-	}
 	s.releases[within] = releases
 	return releases
+}
+
+// assumedRelease returns the newest release that can make a group. Those that pick AL2023
+// have no image for an older Kubernetes, unless the group names one.
+func (s *stack) assumedRelease(args inputs, cluster *definition, managed bool) release {
+	version, _ := s.version(args.get("version")).Else(clusterVersion(cluster)).Get()
+	al2023, _ := image.ByAMIType("AL2023_x86_64_STANDARD")
+	if minor, ok := image.Minor(version); !ok || minor >= al2023.Oldest || !args.get("amiType").IsUnset() {
+		return newest
+	}
+	for name := range strings.FieldsSeq(managedInputs + " gpu") {
+		if since(name, managed) > lastOnAL2 && !args.get(name).IsUnset() {
+			return newest
+		}
+	}
+	return lastOnAL2
 }
 
 // since returns the release that gave ManagedNodeGroup, or else the self-managed groups, an input.

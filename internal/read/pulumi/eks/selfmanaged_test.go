@@ -57,3 +57,10 @@ func TestHelpNamesTheInputsThatPickTheImage(t *testing.T) {
 		}
 	}
 }
+
+func TestReleaseAssumedForAnOldCluster(t *testing.T) {
+	check(t, []example{
+		{"one that picks AL2", "latest", selfManaged(`version: "1.21"`, `bootstrapExtraArgs: "--use-max-pods false"`)},
+		{"one that has the inputs", "latest", selfManaged(`version: "1.21"`, `operatingSystem: "AL2"`)},
+	})
+}

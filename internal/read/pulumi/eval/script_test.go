@@ -28,8 +28,11 @@ func TestScriptValues(t *testing.T) {
 		{"maps and sets", `const m = new Map([["a", 1]]).set("b", 2); m.forEach((v, k) => out(k + v)); out([[...m], m.has("c"), m.size, [...new Set(["a", "a"])], new Set([env])])`, "a1 b2 [[[a,1],[b,2]],false,?,[a],?]"},
 		{"arrays of a length", `out([[...Array(2).keys()], new Array(2).fill(7), ["b", "a"].sort(), [1, 2].reverse(), [2, 1].sort((a, b) => a - b)])`, "[[0,1],[7,7],[a,b],[2,1],?]"},
 		{"JSON", `out(JSON.stringify({ a: [1, null, "<\n"], b: undefined, c: env })); out(JSON.stringify({ ...mystery() }))`, `{"a": [1, null, "<\n"], "c": "*"} !`},
-		{"cloud-init", `import * as cloudinit from "@pulumi/cloudinit"; out(cloudinit.getConfigOutput({ parts: [{ content: "x" }] }).rendered); out(new cloudinit.Config("c", mystery()).rendered)`,
-			"base64(Content-Type: multipart/mixed; boundary=\"MIMEBOUNDARY\"\nMIME-Version: 1.0\n\n--MIMEBOUNDARY\nContent-Type: text/plain\n\nx\n--MIMEBOUNDARY--\n) !"},
+		{
+			"cloud-init",
+			`import * as cloudinit from "@pulumi/cloudinit"; out(cloudinit.getConfigOutput({ parts: [{ content: "x" }] }).rendered); out(new cloudinit.Config("c", mystery()).rendered)`,
+			"base64(Content-Type: multipart/mixed; boundary=\"MIMEBOUNDARY\"\nMIME-Version: 1.0\n\n--MIMEBOUNDARY\nContent-Type: text/plain\n\nx\n--MIMEBOUNDARY--\n) !",
+		},
 		{"patterns", `out([/^\w\dG/i.test("c7g"), "c7g".match(/\d/)[0], "a".match(/b/), /(?<=a)b/.test("ab"), "a".match(mystery()) === null])`, "[true,7,null,?,!]"},
 		{"base64", "out(Buffer.from(`#!/bin/sh ${env}`).toString(\"base64\")); out(btoa(\"x\"))", "base64(#!/bin/sh *) base64(x)"},
 		{"outputs", `out(pulumi.all([1, pulumi.output("a")]).apply(([n, s]) => s + n)); out(pulumi.output(undefined).apply(v => v ?? "d"))`, "a1 d"},
