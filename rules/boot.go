@@ -43,7 +43,7 @@ func userDataFormat() Rule {
 			"A managed Amazon Linux group without an image of its own needs a MIME multi-part archive, to which EKS adds its part.\n\n" +
 			"The rule also finds an archive, NodeConfig or TOML document that cannot be parsed, and one that gives only some of the cluster's details.\n\n" +
 			"It is a warning where the node can still join: a call of the bootstrap script in a group for which EKS makes that call, " +
-			"and an edit on AL2023 of a file that only Amazon Linux 2 uses.",
+			"`<powershell>` tags inside those that a tool adds, and an edit on AL2023 of a file that only Amazon Linux 2 uses.",
 		Bad: eksctlGroups(`
   - name: apps
     amiFamily: AmazonLinux2023

@@ -15,6 +15,9 @@ type Boot struct {
 	Origin nodegroup.Origin
 	// Steps are the user's contributions, in the order in which they run.
 	Steps []Step
+	// Replaces are the keys of Bottlerocket's settings.kubernetes that the tool
+	// overwrites, each with the setting of its own to use instead.
+	Replaces map[string]string
 }
 
 // Bootstrapper is who joins the node to the cluster.

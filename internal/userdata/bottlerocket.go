@@ -2,10 +2,13 @@ package userdata
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/nodefit/nodefit/internal/ruleid"
 	"github.com/nodefit/nodefit/internal/tree"
 	"github.com/nodefit/nodefit/internal/userdata/jq"
 	"github.com/nodefit/nodefit/internal/userdata/traced"
+	"github.com/nodefit/nodefit/nodegroup"
 )
 
 // bootBottlerocket reads the settings. There is none for the runtime or a cgroup driver.
@@ -23,7 +26,7 @@ func (a *analysis) bootBottlerocket() {
 		settings := jq.Field(a.readSettings(p), "settings")
 		kubernetes := jq.Field(settings, "kubernetes")
 		sections = append(sections, kubernetes)
-		a.takeKubernetesSettings(kubernetes)
+		a.takeKubernetesSettings(a.withoutReplaced(kubernetes))
 		for _, key := range []string{"bootstrap-containers", "bootstrap-commands"} {
 			if code := jq.Field(settings, key); code.Kind != tree.Null {
 				a.loseSight(a.originAt(code.At).Because(whyUnseen))
@@ -51,6 +54,20 @@ func (a *analysis) readSettings(p part) *tree.Node {
 	}
 	// What is unknown of the rest takes nothing from the settings in sight.
 	return &tree.Node{Kind: tree.Map, Entries: document.Entries}
+}
+
+// withoutReplaced drops the settings that the tool overwrites. It is a warning, since the tool's own may say the same.
+func (a *analysis) withoutReplaced(kubernetes *tree.Node) *tree.Node {
+	kept := *kubernetes
+	kept.Entries = slices.DeleteFunc(slices.Clone(kept.Entries), func(setting tree.Entry) bool {
+		instead, replaced := a.boot.Replaces[setting.Key]
+		if replaced {
+			a.report(ruleid.SettingIgnored, nodegroup.Warning, setting.KeyAt.Or(setting.Value.At),
+				fmt.Sprintf("settings.kubernetes.%s is overwritten from %s before it reaches the node", setting.Key, instead), "move it to "+instead)
+		}
+		return replaced
+	})
+	return &kept
 }
 
 func (a *analysis) takeKubernetesSettings(kubernetes *tree.Node) {

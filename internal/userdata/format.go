@@ -40,6 +40,10 @@ func (a *analysis) checkFormat(step *Step, u *unpacker) bool {
 		}
 		a.misformat(u.start, fmt.Sprintf("%s is taken as %s, but holds %s", name, wanted, u.outer), help)
 		return false
+	// How EC2Launch parses the result is not published.
+	case wanted == powerShell && u.outer == powerShell && a.boot.Bootstrapper == ByTool:
+		a.report(ruleid.UserDataFormat, nodegroup.Warning, u.start,
+			name+" is put between <powershell> tags, before the bootstrap, so tags of its own will very likely keep that from running", "write only the commands")
 	}
 	return true
 }

@@ -2,6 +2,7 @@ package karpenter
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/nodefit/nodefit/internal/read"
 	"github.com/nodefit/nodefit/internal/ruleid"
@@ -29,9 +30,19 @@ func (c *nodeClass) describeBoot() {
 		help := "set amiFamily to the image's OS, so that Karpenter writes the user data, or join the node in userData"
 		g.Advise(ruleid.CustomAMINoBootstrap, nodegroup.Remedy{Help: help})
 	}
-	if !data.Flag().IsUnset() {
-		g.Boot.Steps = []userdata.Step{{Form: f.form, Text: data.Text()}}
+	if data.Flag().IsUnset() {
+		return
 	}
+	step := userdata.Step{Form: f.form, Text: data.Text()}
+	switch text, _ := step.Text.Get(); {
+	case f.os == image.Bottlerocket:
+		g.Boot.Replaces = map[string]string{"max-pods": "kubelet.maxPods", "node-taints": "the NodePool's taints"}
+	// Karpenter takes any YAML map for a NodeConfig.
+	case f.os == image.AL2023 && strings.HasPrefix(strings.TrimSpace(text.String()), "#cloud-config"):
+		step.Form = userdata.NodeConfig
+		g.Advise(ruleid.UserDataFormat, nodegroup.Remedy{Help: "make it a part of the type text/cloud-config in a MIME archive"})
+	}
+	g.Boot.Steps = []userdata.Step{step}
 }
 
 // checkFamilyFits compares amiFamily, which decides the user data, with the OS that each term shows.

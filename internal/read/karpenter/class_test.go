@@ -44,6 +44,10 @@ func TestUserData(t *testing.T) {
 		"bootstrap.sh on AL2023": class(al2023 + data("#!/bin/bash\n/etc/eks/bootstrap.sh demo # want: user-data-format")),
 		"cgroupfs on AL2": class("amiSelectorTerms: [{alias: al2@latest}]\n" +
 			data("#!/bin/bash\nsed -i 's/SystemdCgroup = true/SystemdCgroup = false/' /etc/eks/containerd/containerd-config.toml # want: cgroup-driver-mismatch")),
+		"bare cloud-config on AL2023": class(al2023 + faulty("#cloud-config\nruncmd: [date]")),
+		"PowerShell with tags":        class(windows + faulty("<powershell>\nWrite-Host hello\n</powershell>")),
+		"settings that are overwritten": class(bottlerocket + data(
+			"[settings.kubernetes]\nmax-pods = 500 # want: setting-ignored/warning\n[settings.kubernetes.node-taints] # want: setting-ignored/warning\na = 'b:NoSchedule'")),
 		"Custom joins":            class(byID + "amiFamily: Custom\n" + data("#!/bin/bash\n/etc/eks/bootstrap.sh demo")),
 		"Custom on a stock image": class(al2023 + "amiFamily: Custom # want: custom-ami-no-bootstrap/error"),
 		"Custom on Bottlerocket":  class(bottlerocket + "amiFamily: Custom\n" + faulty("#!/bin/bash\ntrue")),
