@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"flag"
-	"go/build"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -145,11 +145,11 @@ func TestSARIFMeetsItsSchema(t *testing.T) {
 // not export it, and validates only its own rewriting of a log.
 func sarifSchema(t *testing.T) *jsonschema.Schema {
 	t.Helper()
-	pkg, err := build.Import(reflect.TypeFor[sarif.Report]().PkgPath(), ".", build.FindOnly)
+	dir, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	source, err := os.ReadFile(filepath.Join(pkg.Dir, "schema.go"))
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
 	if err != nil {
 		t.Fatal(err)
 	}
