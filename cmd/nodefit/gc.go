@@ -22,14 +22,17 @@ func paceGarbageCollection() {
 		return
 	}
 	debug.SetGCPercent(100 * leastGarbage / smallestHeap)
-	afterNextCollection(adjustPace)
+	afterNextCollection(func() { adjustPace(0) })
 }
 
-func adjustPace() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(leastPercent, int(100*leastGarbage/max(live[0].Value.Uint64(), smallestHeap))))
-	afterNextCollection(adjustPace)
+// adjustPace never lowers the target: memory that parsing took is already paid for, so the rules may use it too.
+func adjustPace(target uint64) {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(sample[0].Value.Uint64(), smallestHeap)
+	target = max(target, live+leastGarbage, live+live*leastPercent/100)
+	debug.SetGCPercent(int(100 * (target - live) / live))
+	afterNextCollection(func() { adjustPace(target) })
 }
 
 func afterNextCollection(do func()) {
