@@ -68,8 +68,9 @@ type Group struct {
 	// RemoteAccess is the EKS setting of that name, not a key pair in a template.
 	RemoteAccess Flag
 	// LaunchTemplate is the template handed to EKS with a managed group. It is
-	// unknown when the files name a template and do not hold it.
-	LaunchTemplate Value[LaunchTemplate]
+	// unknown when the files name a template and do not hold it. It is a pointer
+	// because most groups have none, and it would be a quarter of their size.
+	LaunchTemplate Value[*LaunchTemplate]
 
 	Interfaces          List[Interface]
 	PlacementGroup      Flag

@@ -111,7 +111,7 @@ func volume(v nodegroup.Volume) datum {
 	return object(text(v.Device).as("device"), number(v.Size).as("size"), boolean(v.Root).as("root"))
 }
 
-func launchTemplate(t nodegroup.LaunchTemplate) datum {
+func launchTemplate(t *nodegroup.LaunchTemplate) datum {
 	return object(
 		flag(t.InstanceType).as("instanceType"),
 		flag(t.InstanceRequirements).as("instanceRequirements"),

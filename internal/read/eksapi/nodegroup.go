@@ -159,9 +159,9 @@ func (n NodeGroup) instanceTypes(t Template) nodegroup.List[string] {
 	return types.Or([]nodegroup.Value[string]{nodegroup.Defaulted("t3.medium", types.Because(why))}, why)
 }
 
-func (n NodeGroup) launchTemplate() nodegroup.Value[nodegroup.LaunchTemplate] {
-	flags := nodegroup.Convert(n.Template, func(t Template) nodegroup.LaunchTemplate {
-		return nodegroup.LaunchTemplate{
+func (n NodeGroup) launchTemplate() nodegroup.Value[*nodegroup.LaunchTemplate] {
+	flags := nodegroup.Convert(n.Template, func(t Template) *nodegroup.LaunchTemplate {
+		return &nodegroup.LaunchTemplate{
 			InstanceType:            sent(t.InstanceType),
 			InstanceRequirements:    t.InstanceRequirements,
 			ImageID:                 sent(t.ImageID),

@@ -56,10 +56,10 @@ func (g *group) readLaunchTemplate() {
 	case g.template.IsUnset():
 		return
 	case !g.template.IsSet():
-		g.LaunchTemplate = nodegroup.Maybe[nodegroup.LaunchTemplate](g.template.Origin())
+		g.LaunchTemplate = nodegroup.Maybe[*nodegroup.LaunchTemplate](g.template.Origin())
 		return
 	}
-	g.LaunchTemplate = nodegroup.Unknown[nodegroup.LaunchTemplate](g.hiddenByTemplate())
+	g.LaunchTemplate = nodegroup.Unknown[*nodegroup.LaunchTemplate](g.hiddenByTemplate())
 	g.checkTemplateReference()
 
 	if size := g.spec.Get("volumeSize"); size.IsSet() {
