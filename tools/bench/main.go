@@ -80,9 +80,9 @@ func comparisons(binary, dir, tree string) []comparison {
 			5,
 		},
 		{"1,000 eksctl files", "conftest, one policy", 1, lint("eksctl-1000"), conftest("eksctl-1000"), 7},
-		{"10,000 eksctl files", "1,000 files", 11, lint("eksctl-10000"), lint("eksctl-1000"), 3},
-		{"5,000 groups in one eksctl file", "500 groups", 11, lint("groups-5000"), lint("groups-500"), 5},
-		{"5,000 groups in one Terraform module", "500 groups", 11, lint("module-5000"), lint("module-500"), 5},
+		{"10,000 eksctl files", "1,000 files", 11, lint("eksctl-10000"), lint("eksctl-1000"), 7},
+		{"5,000 groups in one eksctl file", "500 groups", 11, lint("groups-5000"), lint("groups-500"), 7},
+		{"5,000 groups in one Terraform module", "500 groups", 11, lint("module-5000"), lint("module-500"), 7},
 		{"the hook on an eksctl file among 50,000", "that file alone", 3, lint("large", "eks/cluster.yaml"), lint("eksctl-1"), 21},
 		{"the hook on a Terraform file among 50,000", "that file alone", 3, lint("large", "eks/main.tf"), lint("module", "main.tf"), 21},
 		{
