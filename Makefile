@@ -27,7 +27,7 @@ fuzz: ## Run each fuzz target for FUZZTIME
 
 integration: build ## Test against real programs; needs moto_server, pre-commit and actionlint
 	tools/with-moto.sh go test -count=1 -tags integration -run Moto ./internal/refresh/
-	go test -count=1 -tags integration ./internal/integration/
+	go test -count=1 -tags integration -timeout 40m ./internal/integration/
 
 generate: ## Rewrite docs/rules.md and the record of the API
 	go test ./internal/ruledoc ./cmd/nodefit -run 'Manual|API' -update

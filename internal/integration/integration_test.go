@@ -131,7 +131,8 @@ func checkInstalled(t *testing.T, binary string) {
 
 func TestGoInstall(t *testing.T) {
 	bin := t.TempDir()
-	clone(t, "GOBIN="+bin, "CGO_ENABLED=0").run("go", "install", "./cmd/nodefit")
+	// Go's default, spelled out because a machine's GOFLAGS may turn it off.
+	clone(t, "GOBIN="+bin, "CGO_ENABLED=0").run("go", "install", "-buildvcs=auto", "./cmd/nodefit")
 	checkInstalled(t, filepath.Join(bin, "nodefit"))
 }
 
