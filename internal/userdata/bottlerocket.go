@@ -45,7 +45,7 @@ func (a *analysis) readSettings(p part) *tree.Node {
 		at := bad.At()
 		message, help := "this line of %s is not valid TOML, so Bottlerocket gets none of the settings", "correct the line; each table and key may stand only once"
 		if l := sniff(p.text); l == script || l == cloudConfig {
-			at, message, help = firstLine(p.text).At(), "%s is "+l.String()+", which Bottlerocket cannot use", a.helpForOS()
+			at, message, help = firstLine(p.text).At(), "%s is "+l.String()+", which Bottlerocket cannot use", helpSettings
 		}
 		a.misformat(at, fmt.Sprintf(message, a.nameAt(at)), help)
 	}

@@ -13,6 +13,7 @@ import (
 
 const (
 	helpWrapInMIME = `start it with the lines MIME-Version: 1.0 and Content-Type: multipart/mixed; boundary="B", and make it a part of the type %s`
+	helpSettings   = "write TOML settings, such as [settings.kubernetes]; Bottlerocket runs a script only in a bootstrap container"
 	helpNodeConfig = "write a NodeConfig (apiVersion: " + nodeConfigVersion + "), with kubelet's flags in spec.kubelet.flags"
 )
 
@@ -125,7 +126,7 @@ func helpForArchive(content language) string {
 func (a *analysis) helpForOS() string {
 	switch a.os {
 	case image.Bottlerocket:
-		return "write TOML settings, such as [settings.kubernetes]; Bottlerocket runs a script only in a bootstrap container"
+		return helpSettings
 	case image.Windows:
 		return "write PowerShell, between <powershell> and </powershell> unless the tool adds them"
 	case image.AL2023:

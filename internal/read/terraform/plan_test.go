@@ -92,6 +92,7 @@ func TestPlanRefusals(t *testing.T) {
 		"invalid JSON":              samplePlan[:len(samplePlan)-1],
 		"plan.json:1: invalid JSON": "[command]terraform show -json\n" + samplePlan,
 		"format_version":            strings.Replace(samplePlan, "1.2", "2.0", 1),
+		"has no address":            strings.Replace(samplePlan, `"address"`, `"other"`, 1),
 	} {
 		if failures := readAll(files{"plan.json": plan}).Failures; len(failures) != 1 || !strings.Contains(failures[0].Error(), want) {
 			t.Errorf("got %v, want %q", failures, want)

@@ -135,6 +135,9 @@ func (p *plan) load() error {
 			p.add(fields, fields["values"], jsonsrc.Value{}, jsonsrc.Value{})
 		}
 	})
+	if r := p.byAddress[""]; r != nil {
+		return source.Errorf(r.head, "this %s has no address; give nodefit the output of terraform show -json unchanged", r.kind)
+	}
 	return nil
 }
 

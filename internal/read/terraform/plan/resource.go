@@ -30,7 +30,8 @@ func (p *plan) add(fields map[string]jsonsrc.Value, values, sensitive, change js
 	if p.byAddress[address] != nil || node.Kind != tree.Map {
 		return
 	}
-	r := &resource{kind: fields["type"].Str(), address: address, isData: fields["mode"].Str() == "data", head: fields["address"].At}
+	head := fields["address"].At.Or(fields["type"].At)
+	r := &resource{kind: fields["type"].Str(), address: address, isData: fields["mode"].Str() == "data", head: head}
 	r.module, r.key, _ = strings.Cut(address, r.kind+"."+fields["name"].Str())
 	r.block = p.blocks[withoutKeys(address)]
 	details := members(change)
